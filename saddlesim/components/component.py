@@ -37,12 +37,14 @@ class Component:
     def __init_subclass__(cls, name: str | None = None) -> None:
         cls.name = name or cls.__name__
         own: dict[str, Parameter] = {}
+        # From Python 3.14 on, reading the annotations adds to the class's attributes, so it precedes the loop.
+        annotations = inspect.get_annotations(cls)
         for key, value in vars(cls).items():
             if isinstance(value, Parameter):
                 own[key] = value
             elif key in cls.parameters and not callable(value):
                 own[key] = Parameter(**{**vars(cls.parameters[key]), "default": value})
-            elif key in (annotations := inspect.get_annotations(cls)) and "ClassVar" not in str(annotations[key]):
+            elif key in annotations and "ClassVar" not in str(annotations[key]):
                 own[key] = cls._infer(key, value)
         cls._declared = own
         cls.parameters = {}
