@@ -95,13 +95,16 @@ class Result:
             check_query(self.tables, figures[0])
         if figures[0].kind == "animation":
             raise InputError("an animation is a file: put it among the scenario's figures, and call save_figures")
-        with saving.styled():
-            if ax is not None:
+        if ax is not None:
+            with saving.styled():
                 layout.draw_on(ax, self.tables, figures[0])
-                return ax
-            from matplotlib import pyplot
+            return ax
+        from matplotlib import pyplot
 
-            axes = [panel.ax for panel in layout.draw(pyplot.figure(), self.tables, figures)]
+        # The first figure loads a notebook's backend, which changes settings that leaving the style would undo.
+        canvas = pyplot.figure()
+        with saving.styled():
+            axes = [panel.ax for panel in layout.draw(canvas, self.tables, figures)]
         return axes if len(axes) > 1 else axes[0]
 
     def save_figures(self, folder: str | Path, format: str = "png") -> list[Path]:
