@@ -31,8 +31,8 @@ if __name__ == "__main__":
     if unknown := set(suites) - set(SUITES):
         parser.error(f"no suite is called {', '.join(unknown)}")
 
-    from saddlesim.engine.workers import available_cores
     from saddlesim.lanes.processor import description
+    from saddlesim.running.workers import available_cores
 
     print(f"{description()}, {available_cores()} cores")
     for suite in suites:

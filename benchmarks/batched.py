@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.scalar import BETA, EPS, ETA, TAU
 from benchmarks.timing import Work
-from saddlesim.engine.workers import available_cores
+from saddlesim.running.workers import available_cores
 
 
 def _problem(d: int) -> tuple[np.ndarray, np.ndarray]:

@@ -10,8 +10,8 @@ import saddlesim as ss
 from benchmarks.batched import numpy_rmsprop, optax_rmsprop
 from benchmarks.scalar import ETA, full_rmsprop, scalar
 from benchmarks.timing import product, rates, report
-from saddlesim.engine.workers import available_cores
 from saddlesim.lanes.processor import register_lanes
+from saddlesim.running.workers import available_cores
 
 
 def diagonal() -> None:

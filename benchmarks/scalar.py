@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 
 from benchmarks.timing import Work
-from saddlesim.engine.workers import available_cores
+from saddlesim.running.workers import available_cores
 
 part = njit(inline="always", fastmath=True, error_model="numpy")
 ETA, BETA, EPS, TAU = 1e-3, 0.99, 1e-8, 1e-9

@@ -1,3 +1,3 @@
-from saddlesim.cli import main
+from saddlesim.cli.app import main
 
 main()

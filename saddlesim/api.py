@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from saddlesim.errors import InputError
-from saddlesim.execution import execute, prepare
 from saddlesim.result import Result
-from saddlesim.results.folder import Folder
+from saddlesim.running.execution import execute, prepare
 from saddlesim.scenario import reading
 from saddlesim.scenario.schema import Scenario
+from saddlesim.storage.folder import Folder
 from saddlesim.theory import Diagnosis, diagnose
 
 _PLURALS = {"milestones": "milestone", "figures": "figure", "claims": "claim"}

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saddlesim.analysis import bands
+from saddlesim.analysis import bands, comparisons
 from saddlesim.analysis.censored import survival
+from saddlesim.analysis.claims import claim_table
 from saddlesim.analysis.curves import default_x, default_y
+from saddlesim.analysis.requests import check_query
 from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, located
-from saddlesim.results.folder import Folder
-from saddlesim.results.resume import check_compatible
-from saddlesim.results.tables import Tables
+from saddlesim.present import display, export
+from saddlesim.running.resume import check_compatible
 from saddlesim.scenario.tables import Figure, Query
-from saddlesim.studies import comparisons, display, export
-from saddlesim.studies.claims import claim_table
-from saddlesim.studies.requests import check_query
+from saddlesim.storage.folder import Folder
+from saddlesim.storage.tables import Tables
 
 
 class Result:
@@ -84,7 +84,7 @@ class Result:
 
         Returns the Axes, or a list of them if there are several panels.
         """
-        from saddlesim.plots import layout, saving
+        from saddlesim.present.figures import layout, saving
 
         if ax is not None and not hasattr(ax, "set_xscale"):
             raise InputError(f"ax is {ax!r}, but must be one Matplotlib Axes; name other keys, as in kind='survival'")
@@ -109,7 +109,7 @@ class Result:
 
     def save_figures(self, folder: str | Path, format: str = "png") -> list[Path]:
         """Write the scenario's figures as png, pdf or svg, and return their paths."""
-        from saddlesim.plots.saving import save_figures
+        from saddlesim.present.figures.saving import save_figures
 
         return save_figures(self.tables, Path(folder), format)
 
@@ -138,12 +138,12 @@ class Result:
 
     def to_html(self) -> str:
         """One self-contained page: the figures, the claims, the summary, the scenario and the provenance."""
-        from saddlesim.report.page import page
+        from saddlesim.present.page.page import page
 
         return page(self.tables)
 
     def _repr_html_(self) -> str:
-        from saddlesim.report.page import notebook_view
+        from saddlesim.present.page.page import notebook_view
 
         return notebook_view(self.tables)
 

@@ -7,7 +7,7 @@ from support import ROOT, script
 
 import saddlesim as ss
 from saddlesim import limits
-from saddlesim.expressions.operations import FUNCTIONS
+from saddlesim.formulas.operations import FUNCTIONS
 from saddlesim.scenario import tables
 from saddlesim.scenario.catalogue import built_ins, shipped
 from saddlesim.scenario.schema import Scenario

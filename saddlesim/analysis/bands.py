@@ -7,10 +7,10 @@ import pandas as pd
 
 from saddlesim.analysis.censored import quantile
 from saddlesim.errors import InputError, unknown
-from saddlesim.expressions.evaluation import evaluate
-from saddlesim.expressions.operations import CONSTANTS
-from saddlesim.expressions.parsing import parse
-from saddlesim.results.tables import Tables
+from saddlesim.formulas.evaluation import evaluate
+from saddlesim.formulas.operations import CONSTANTS
+from saddlesim.formulas.parsing import parse
+from saddlesim.storage.tables import Tables
 
 
 def _traces_of(tables: Tables, position: int, names: Iterable[str]) -> dict[str, list[np.ndarray]]:

@@ -12,8 +12,8 @@ from saddlesim.analysis.censored import Estimate, mean_estimate, quantile_estima
 from saddlesim.analysis.resampling import RESAMPLES, estimate, resample
 from saddlesim.analysis.samples import Samples, is_per_run, names_of, of_cells
 from saddlesim.errors import InputError
-from saddlesim.results.tables import Tables
 from saddlesim.scenario.tables import Query
+from saddlesim.storage.tables import Tables
 
 
 def default_y(tables: Tables) -> str:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.errors import InputError, unknown
-from saddlesim.expressions.conditions import UNDECIDED, truth
-from saddlesim.expressions.deferred import is_position
-from saddlesim.expressions.evaluation import evaluate
-from saddlesim.expressions.operations import CONSTANTS
-from saddlesim.expressions.parsing import parse
-from saddlesim.results.tables import Tables
+from saddlesim.formulas.conditions import UNDECIDED, truth
+from saddlesim.formulas.deferred import is_position
+from saddlesim.formulas.evaluation import evaluate
+from saddlesim.formulas.operations import CONSTANTS
+from saddlesim.formulas.parsing import parse
+from saddlesim.storage.tables import Tables
 
 
 def names_of(tables: Tables, formula: str) -> list[str]:

@@ -8,7 +8,7 @@ import pandas as pd
 from saddlesim.analysis.censored import Estimate, mean_estimate, quantile_estimate, share_estimate
 from saddlesim.analysis.samples import Samples
 from saddlesim.errors import InputError
-from saddlesim.results.tables import Tables
+from saddlesim.storage.tables import Tables
 
 
 def _times(sample: np.ndarray, budgets: np.ndarray, shares: dict[str, float]) -> dict[str, Estimate]:

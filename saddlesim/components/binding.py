@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from saddlesim.components.component import Component
-from saddlesim.expressions.deferred import Deferred
+from saddlesim.formulas.deferred import Deferred
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from saddlesim.errors import InputError, located, unknown
-from saddlesim.expressions.deferred import Deferred, evaluate_or_defer
-from saddlesim.expressions.parsing import parse
+from saddlesim.formulas.deferred import Deferred, evaluate_or_defer
+from saddlesim.formulas.parsing import parse
 from saddlesim.limits import MAX_DENSE_D
 
 Variables = Mapping[str, Any]

@@ -9,11 +9,11 @@ from saddlesim.components import parameters as declare
 from saddlesim.components.interfaces import Landscape
 from saddlesim.components.parameters import REQUIRED, Parameter, Variables
 from saddlesim.errors import InputError, located, unknown
-from saddlesim.expressions.deferred import Deferred, is_position
-from saddlesim.expressions.evaluation import evaluate
-from saddlesim.expressions.operations import CONSTANTS, OVER_COORDINATES
-from saddlesim.expressions.parsing import names_in, parse
-from saddlesim.expressions.symbolic import as_text
+from saddlesim.formulas.deferred import Deferred, is_position
+from saddlesim.formulas.evaluation import evaluate
+from saddlesim.formulas.operations import CONSTANTS, OVER_COORDINATES
+from saddlesim.formulas.parsing import names_in, parse
+from saddlesim.formulas.symbolic import as_text
 from saddlesim.tracing.primitives import Array
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from saddlesim.components.parameters import NOT_NEGATIVE, REQUIRED, Variables, number, require_dense, verbatim
+from saddlesim.datasets.dataset import read_dataset
 from saddlesim.errors import InputError, located
-from saddlesim.landscapes.datasets import read_dataset
 from saddlesim.landscapes.sampled import Sampled
 from saddlesim.tracing.primitives import Array, call, is_traced
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from saddlesim import limits
 from saddlesim.errors import InputError, located
-from saddlesim.expressions.conditions import check_words, truth
+from saddlesim.formulas.conditions import check_words, truth
 from saddlesim.scenario.cells import CellMaker, Entry, describe
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.sweep import LABELS, Value, is_reserved, read_sweep

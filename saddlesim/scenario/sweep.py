@@ -10,8 +10,8 @@ import numpy as np
 
 from saddlesim.components import parameters as declare
 from saddlesim.errors import InputError, located
-from saddlesim.expressions.deferred import is_position
-from saddlesim.expressions.parsing import parse
+from saddlesim.formulas.deferred import is_position
+from saddlesim.formulas.parsing import parse
 from saddlesim.limits import MAX_GRID
 from saddlesim.scenario.tables import Range
 

@@ -12,7 +12,7 @@ import numpy as np
 from saddlesim.components.cell import Cell
 from saddlesim.components.interfaces import Stop
 from saddlesim.errors import InputError
-from saddlesim.expressions.deferred import Deferred
+from saddlesim.formulas.deferred import Deferred
 from saddlesim.limits import MAX_DENSE_D
 from saddlesim.stops.escape import Distance, ValueBelow
 from saddlesim.stops.stationary import FirstOrder

@@ -14,7 +14,7 @@ from saddlesim.components.interfaces import Landscape
 from saddlesim.engine.group import STREAMS
 from saddlesim.engine.mapping import Mapping
 from saddlesim.errors import InputError, located
-from saddlesim.results.plan import Plan
+from saddlesim.running.plan import Plan
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario
 

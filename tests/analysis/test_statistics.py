@@ -6,7 +6,7 @@ from support import saddle
 import saddlesim as ss
 from saddlesim.analysis import censored, fits
 from saddlesim.analysis.resampling import estimate, resample
-from saddlesim.results.tables import Tables
+from saddlesim.storage.tables import Tables
 
 
 def with_outcomes(steps, statuses):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from support import command, saddle, script
 
 import saddlesim as ss
-from saddlesim.execution import prepare
+from saddlesim.running.execution import prepare
 from saddlesim.scenario.schema import Scenario
 
 EDITED = """

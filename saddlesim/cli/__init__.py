@@ -1,0 +1,1 @@
+"""The `saddlesim` command, and what it prints."""

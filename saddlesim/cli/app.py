@@ -1,0 +1,162 @@
+"""The command line. Each command imports what it needs, so that `--help` is quick."""
+
+import atexit
+import gc
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import saddlesim
+from saddlesim.errors import InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Scenario = Annotated[str, typer.Argument(help="A TOML file, or the name of a shipped scenario.", show_default=False)]
+Results = Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.", show_default=False)]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key, such as runs=256 or optimizer.eps=1e-4."),
+]
+Quick = Annotated[bool, typer.Option("--quick", help="Use the smaller variant in [quick].")]
+Threads = Annotated[int | None, typer.Option(metavar="N", help="Default: every core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(saddlesim.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version and exit.")] = False,
+) -> None:
+    """How stochastic optimizers escape saddle points."""
+
+
+@app.command()
+def run(
+    scenario: Scenario,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: results/NAME. Runs that are there are reused.")
+    ] = None,
+    settings: Settings = None,
+    quick: Quick = False,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run a scenario, print its summary, and save its results and figures."""
+    from saddlesim.cli import running
+    from saddlesim.scenario.reading import locate, parse_settings
+
+    out = out or Path("results", locate(scenario).stem + "-quick" * quick)
+    running.run(scenario, out, set=parse_settings(settings or []), quick=quick, threads=threads, scheduler=scheduler)
+
+
+@app.command()
+def reproduce(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Studies or their scenarios. Default: all studies.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Each scenario gets a folder in it.")] = Path("results"),
+    figures: Annotated[Path | None, typer.Option(metavar="DIR", help="Put all the figures here instead.")] = None,
+    quick: Quick = False,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run the shipped studies, draw their figures, and judge their claims."""
+    from saddlesim.cli import running
+
+    running.reproduce(names or [], out, figures, quick, threads=threads, scheduler=scheduler)
+
+
+@app.command()
+def explain(scenario: Scenario, settings: Settings = None, quick: Quick = False) -> None:
+    """Check a scenario without running it, and say what theory expects."""
+    from saddlesim.cli import explaining
+    from saddlesim.running.execution import prepare
+    from saddlesim.scenario.reading import opened, parse_settings
+
+    with opened(scenario, parse_settings(settings or []), quick=quick) as given:
+        explaining.explain(prepare(given))
+
+
+@app.command()
+def critical(
+    scenario: Scenario,
+    settings: Settings = None,
+    radius: Annotated[float, typer.Option(help="How far from the start to look.")] = 2.0,
+    tries: Annotated[int, typer.Option(help="How many points to search from.")] = 500,
+) -> None:
+    """List the critical points of a scenario's landscapes, with their Hessians' eigenvalues."""
+    from saddlesim.cli import explaining
+    from saddlesim.scenario.grid import expand
+    from saddlesim.scenario.reading import opened, parse_settings
+
+    with opened(scenario, parse_settings(settings or [])) as given:
+        explaining.list_critical_points(expand(given), radius, tries)
+
+
+@app.command()
+def plot(folder: Results, format: Annotated[str, typer.Option(metavar="png|pdf|svg")] = "png") -> None:
+    """Draw the figures of saved results."""
+    print(*saddlesim.load(folder).save_figures(folder, format.lower().lstrip(".")), sep="\n")
+
+
+@app.command()
+def report(folder: Results) -> None:
+    """Write one HTML page of saved results, and their summary in Markdown and LaTeX."""
+    from saddlesim.storage.folder import Folder
+
+    result = saddlesim.load(folder)
+    for name, text in {
+        "report.html": result.to_html(),
+        "summary.md": result.to_markdown(),
+        "summary.tex": result.to_latex(),
+    }.items():
+        Folder(folder).write_text(name, text)
+        print(folder / name)
+
+
+@app.command()
+def compare(
+    folder: Results,
+    optimizer: Annotated[str, typer.Argument(help="An optimizer's label.")],
+    baseline: Annotated[str, typer.Argument(help="The label to compare it with.")],
+    y: Annotated[str | None, typer.Option(metavar="COLUMN", help="What to compare. Default: steps.")] = None,
+) -> None:
+    """Show one optimizer's speed-up over another, from paired runs."""
+    from saddlesim.cli.printing import show
+    from saddlesim.present.display import comparison_text
+
+    show(comparison_text(saddlesim.load(folder).compare(optimizer, baseline, y)), left=["landscape", "noise"])
+
+
+@app.command("list")
+def list_() -> None:
+    """Show the components with their parameters, and the shipped scenarios."""
+    from saddlesim.cli.listing import list_everything
+
+    list_everything()
+
+
+def main() -> None:
+    # Collecting garbage among the libraries' imports, and again at exit, is a fifth of a small run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal without Greek letters must not end a run
+    try:
+        app(prog_name="saddlesim")
+    except (InputError, OSError) as error:
+        remedy = (
+            ""
+            if isinstance(error, InputError)
+            else ". Saved results are safe; once this is mended, the same command resumes"
+        )
+        print(f"saddlesim: {error}{remedy}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

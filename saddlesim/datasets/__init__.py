@@ -1,0 +1,1 @@
+"""Labelled examples, from arrays and from files."""

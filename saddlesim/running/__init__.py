@@ -1,0 +1,1 @@
+"""The plan, what is missing from it, and the threads or Dask workers that compute it."""
