@@ -4,12 +4,12 @@ from .api import load as load
 from .api import run as run
 from .api import simulate as simulate
 from .components import parameters as parameters
-from .components.interfaces import Landscape as Landscape
-from .components.interfaces import Measure as Measure
-from .components.interfaces import Noise as Noise
-from .components.interfaces import Optimizer as Optimizer
-from .components.interfaces import Stop as Stop
 from .components.iterate import Iterate as Iterate
+from .components.landscape import Landscape as Landscape
+from .components.measure import Measure as Measure
+from .components.noise import Noise as Noise
+from .components.optimizer import Optimizer as Optimizer
+from .components.stop import Stop as Stop
 from .errors import InputError as InputError
 from .landscapes.factorization import MatrixFactorization as MatrixFactorization
 from .landscapes.formula import Formula as Formula

@@ -7,9 +7,13 @@ from typing import Any
 import numpy as np
 
 from saddlesim.components.component import Component
-from saddlesim.components.interfaces import Landscape, Measure, Noise, Optimizer, Stop
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.landscape import Landscape
+from saddlesim.components.measure import Measure
+from saddlesim.components.noise import Noise
+from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.starts import Scatter
+from saddlesim.components.stop import Stop
 from saddlesim.tracing.primitives import Array
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from saddlesim.components.binding import at
-from saddlesim.components.interfaces import Landscape, Noise
+from saddlesim.components.landscape import Landscape
+from saddlesim.components.noise import Noise
 from saddlesim.tracing.primitives import Array, is_expired, settled
 
 

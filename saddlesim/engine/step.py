@@ -8,8 +8,8 @@ import numpy as np
 from saddlesim.components.binding import at
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
-from saddlesim.components.interfaces import Stop
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.stop import Stop
 from saddlesim.engine.header import DIVERGED, REACHED, RUNNING, STATUS, STEPS
 from saddlesim.errors import InputError, located
 from saddlesim.tracing.array import Traced

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.interfaces import Landscape
+from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import NOT_NEGATIVE, count, flag, number, vector
 from saddlesim.tracing.primitives import Array
 

@@ -1,6 +1,6 @@
 """What landscapes that are means over samples have in common."""
 
-from saddlesim.components.interfaces import Landscape
+from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import Variables, size
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saddlesim.components.interfaces import Landscape
+from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import vector
 from saddlesim.tracing.primitives import Array
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.interfaces import Measure
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.measure import Measure
 from saddlesim.optimizers.adaptive import Adaptive
 from saddlesim.tracing.primitives import Array, eigh
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.interfaces import Noise
+from saddlesim.components.noise import Noise
 from saddlesim.components.parameters import NOT_NEGATIVE, matrix, symmetric, vector_of_x
 from saddlesim.errors import InputError
 from saddlesim.tracing.primitives import Array

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from saddlesim.components.interfaces import Optimizer
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import NOT_NEGATIVE, flag, number, require_dense
 from saddlesim.lanes.quadrature import CUTOFF
 from saddlesim.tracing.primitives import Array, eigh, inverse_root

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.interfaces import Optimizer
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import DECAY, flag, rate
 from saddlesim.tracing.primitives import Array
 

@@ -10,7 +10,9 @@ from saddlesim.components import parameters as declare
 from saddlesim.components.blame import blamed
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
-from saddlesim.components.interfaces import Landscape, Noise, Optimizer
+from saddlesim.components.landscape import Landscape
+from saddlesim.components.noise import Noise
+from saddlesim.components.optimizer import Optimizer
 from saddlesim.errors import InputError, located
 from saddlesim.limits import MAX_RUNS, MAX_STEPS
 from saddlesim.scenario import starts

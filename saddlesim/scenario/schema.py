@@ -7,8 +7,12 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from saddlesim.components.component import Component
-from saddlesim.components.interfaces import Landscape, Measure, Noise, Optimizer, Stop
+from saddlesim.components.landscape import Landscape
+from saddlesim.components.measure import Measure
+from saddlesim.components.noise import Noise
+from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import ByConvention
+from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.scenario.catalogue import find
 from saddlesim.scenario.tables import Claim, Conditions, Figure, Several, Table, Trace, Whole

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from saddlesim.components import parameters as declare
-from saddlesim.components.interfaces import Landscape
+from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import NOT_NEGATIVE, Variables
 from saddlesim.components.starts import Scatter
 from saddlesim.errors import InputError, located, unknown

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.interfaces import Stop
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import NOT_NEGATIVE, REQUIRED, number, vector
+from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.tracing.primitives import Array
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from saddlesim.components.binding import at
 from saddlesim.components.cell import Cell
-from saddlesim.components.interfaces import Stop
+from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.limits import MAX_DENSE_D
 from saddlesim.optimizers.adaptive import Adaptive

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saddlesim.components.cell import Cell
-from saddlesim.components.interfaces import Stop
+from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.formulas.deferred import Deferred
 from saddlesim.limits import MAX_DENSE_D

@@ -10,7 +10,7 @@ from saddlesim.components.binding import at
 from saddlesim.components.blame import blamed
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
-from saddlesim.components.interfaces import Landscape
+from saddlesim.components.landscape import Landscape
 from saddlesim.engine.group import STREAMS
 from saddlesim.engine.mapping import Mapping
 from saddlesim.errors import InputError, located

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.components.blame import blamed
-from saddlesim.components.interfaces import Landscape
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import require_dense
 from saddlesim.engine.mapping import Mapping
 from saddlesim.errors import InputError

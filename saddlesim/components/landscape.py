@@ -1,4 +1,4 @@
-"""The five kinds of component, and the methods that each must or may define."""
+"""What a landscape must or may define."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -7,14 +7,14 @@ import numpy as np
 
 from saddlesim.components import parameters as declare
 from saddlesim.components.component import Component
-from saddlesim.components.parameters import NOT_NEGATIVE, Variables, is_list
+from saddlesim.components.parameters import Variables, is_list
 from saddlesim.errors import InputError, located
 from saddlesim.limits import MAX_D
 from saddlesim.tracing import derivatives
 from saddlesim.tracing.primitives import Array, by_rows
 
 if TYPE_CHECKING:
-    from saddlesim.components.iterate import Iterate
+    pass
 
 
 class Landscape(Component):
@@ -114,91 +114,3 @@ class Landscape(Component):
             raise InputError("minimiser: lies outside the box")
         resolved.minimiser = np.asarray(point, float) if inside else None
         return resolved
-
-
-class Noise(Component):
-    """What is added to the gradient at each step."""
-
-    kind = "noise"
-    follows_from = {"covariance": ("sample",)}
-
-    def sample(self, x: Array, random: Any) -> Array:
-        """One draw. `random` has a NumPy Generator's `standard_normal` and `random`."""
-        raise self.lacks("sample")
-
-    def covariance(self, x: Array) -> Array:
-        """The covariance matrix of a draw, or its diagonal if the rest is zero."""
-        raise self.lacks("covariance")
-
-
-class Optimizer(Component):
-    """x <- x - eta * direction(g)."""
-
-    kind = "optimizer"
-    follows_from = {"ideal": ("direction", "step", "step_size", "divide", "estimate", "accelerate", "advance_moments")}
-
-    eta = declare.rate(1e-3, "the step size", NOT_NEGATIVE)
-    large_step = declare.rate(None, "the step size of every large_step_every-th step", NOT_NEGATIVE)
-    large_step_every = declare.count(None, "the period of the large step", "[1, inf)")
-    convention = declare.choice("torch", "whose defaults to use, where they differ", words=("torch", "optax", "paper"))
-
-    def direction(self, g: Array, here: "Iterate") -> Array:
-        """What eta multiplies, given a stochastic gradient. It may assign the state anew."""
-        raise self.lacks("direction")
-
-    def step(self, g: Array, here: "Iterate") -> Array:
-        """What is taken from x. A method whose step is not a multiple of eta defines this instead."""
-        return self.step_size(here) * self.checked("direction", self.direction(g, here), (self.d,))
-
-    def step_size(self, here: "Iterate") -> Array:
-        if self.large_step is None:
-            return self.eta
-        return np.where(here.t % self.large_step_every == 0, self.large_step, self.eta)
-
-    def absorb(self, g: Array) -> None:
-        """Take in one of the `burn_in` gradients that are drawn at the start."""
-
-    def ideal(self, here: "Iterate") -> Array | None:
-        """A or its diagonal, if near this point the method behaves like x <- x - eta A g."""
-        return None
-
-    def lag(self) -> float:
-        """How many steps' worth of error comes from taking the method for its `ideal`."""
-        return 0.0
-
-    def stability_limit(self) -> float:
-        """The largest eigenvalue of eta A H that the method can take."""
-        return 2.0
-
-    def added_variance(self) -> float:
-        """The variance of any noise that the method itself adds to each coordinate of g."""
-        return 0.0
-
-    def resolve(self, variables: Variables) -> Self:
-        resolved = super().resolve(variables)
-        if (resolved.large_step is None) != (resolved.large_step_every is None):
-            raise InputError("give both large_step and large_step_every, or neither")
-        return resolved
-
-
-class Stop(Component):
-    """A test of each iterate: it ends the run or, as a milestone, notes the first step that passes."""
-
-    kind = "stop"
-
-    def met(self, here: "Iterate") -> Array:
-        raise self.lacks("met")
-
-
-class Measure(Component):
-    """A number for each run, accumulated over its steps."""
-
-    kind = "measure"
-
-    def observe(self, here: "Iterate", optimizer: Any) -> None:
-        """Update the state. `here` is where the step began; the optimizer has seen its gradient."""
-        raise self.lacks("observe")
-
-    def result(self, steps: np.ndarray) -> np.ndarray:
-        """The value for many runs, given each state attribute as an array over those runs."""
-        raise self.lacks("result")
