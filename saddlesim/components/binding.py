@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from saddlesim.components.component import Component
-from saddlesim.formulas.deferred import Deferred
 
 T = TypeVar("T")
 
@@ -59,17 +58,4 @@ def replace_data(value: T, replacement: Callable[[Any], Any]) -> T:
         return value
     clone = copy.copy(value)
     vars(clone).update(replace_data(attributes, replacement))
-    return clone
-
-
-def at(component: T, t: Any, x: Any) -> T:
-    """A copy whose formulas in t and x have their values."""
-
-    def value(item: Any) -> Any:
-        return item.at(t, x) if isinstance(item, Deferred) else item
-
-    clone = copy.copy(component)
-    for key, item in vars(component).items():
-        late = isinstance(item, list) and any(isinstance(entry, Deferred) for entry in item)
-        setattr(clone, key, np.stack([value(entry) for entry in item]) if late else value(item))
     return clone

@@ -6,9 +6,11 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from saddlesim.arrays import Array, Real
 from saddlesim.components import parameters as declare
 from saddlesim.components.parameters import REQUIRED, ByConvention, Parameter, Variables
 from saddlesim.errors import InputError, located, unknown
+from saddlesim.formulas.deferred import Deferred
 from saddlesim.tracing.standin import gathered
 
 BUILT_IN: dict[str, dict[str, type["Component"]]] = {}
@@ -148,6 +150,18 @@ class Component:
             setattr(resolved, key, value_of(key))
         resolved.prepare()
         return resolved
+
+    def at(self, t: Real, x: Array) -> Self:
+        """A copy for step t, in which formulas in t and x have their values."""
+
+        def value(item: Any) -> Any:
+            return item.at(t, x) if isinstance(item, Deferred) else item
+
+        clone = copy.copy(self)
+        for key, item in vars(self).items():
+            late = isinstance(item, list) and any(isinstance(entry, Deferred) for entry in item)
+            setattr(clone, key, np.stack([value(entry) for entry in item]) if late else value(item))
+        return clone
 
     def checked(self, method: str, value: Any, *shapes: tuple[int, ...]) -> Any:
         """What a method returned, if it has one of these shapes."""

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.binding import at
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.noise import Noise
 from saddlesim.tracing.primitives import Array, is_expired, settled
@@ -50,7 +49,7 @@ class Iterate:
     @cached_property
     def noise(self) -> Noise | None:
         """The noise, with its formulas in x worked out."""
-        return self._noise and at(self._noise, self.t, self.local_x)
+        return self._noise and self._noise.at(self.t, self.local_x)
 
     @property
     def random(self) -> Any:

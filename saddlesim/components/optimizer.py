@@ -38,8 +38,12 @@ class Optimizer(Component):
             return self.eta
         return np.where(here.t % self.large_step_every == 0, self.large_step, self.eta)
 
+    def burn_in_samples(self) -> float:
+        """How many gradients the method takes in at the start, before its first step."""
+        return 0.0
+
     def absorb(self, g: Array) -> None:
-        """Take in one of the `burn_in` gradients that are drawn at the start."""
+        """Take in one of the gradients of the burn-in."""
 
     def ideal(self, here: "Iterate") -> Array | None:
         """A or its diagonal, if near this point the method behaves like x <- x - eta A g."""

@@ -30,7 +30,7 @@ def digest(parts: Iterable[Any]) -> str:
 def _code(cell: Cell, seed: int) -> str:
     alone = Group([cell], seed)
     programs = [alone.program(), alone.survey.mapping(curvature=False).program]
-    programs += [alone.program(record_burn_in)] if hasattr(cell.optimizer, "burn_in") else []
+    programs += [alone.program(record_burn_in)] if cell.optimizer.defines("absorb") else []
     traced = [part for p in programs for part in (render(p, 1, fixed_sizes=True)[0], *p.constants)]
     # A measure's `result` is not traced, so it is tried on made-up states, at steps that are no budget.
     states = np.sqrt(np.linspace(0.1, 0.9, 3 * alone.traced_rows)).reshape(3, -1)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.binding import at
 from saddlesim.components.cell import Cell
 from saddlesim.engine.header import HEADER, LIMIT, STEPS
 from saddlesim.engine.kernel import Kernel
@@ -28,7 +27,7 @@ STREAMS = ("noise", "optimizer", "minibatch")
 def _initial_values(cell: Cell, random: Stream | None = None) -> tuple[Any, list[dict]]:
     here = cell.first_iterate(random)
     with np.errstate(all="ignore"):
-        states = [at(component, 1.0, here.x).initial_state(here) for component in cell.stateful]
+        states = [component.at(1.0, here.x).initial_state(here) for component in cell.stateful]
     for component, state in zip(cell.stateful, states, strict=True):
         if not isinstance(state, dict) or set(state) & set(component.parameters):
             raise InputError(f"{component.name}.initial_state must return a dict, whose names are not parameters")
@@ -68,7 +67,7 @@ class Group:
 
     def _first_state(self, cell: Cell, x: np.ndarray, states: list[dict]) -> np.ndarray:
         column = np.zeros(self.state_rows)
-        column[STEPS], column[LIMIT] = 0 - getattr(cell.optimizer, "burn_in", 0), cell.max_steps
+        column[STEPS], column[LIMIT] = 0 - cell.optimizer.burn_in_samples(), cell.max_steps
         column[self.layout.x.rows] = x
         for slots, values in zip(self.layout.states, states, strict=True):
             for name, slot in slots.items():

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.binding import at
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
 from saddlesim.components.iterate import Iterate
@@ -55,7 +54,7 @@ class _Step:
         self.steps: Array = record(program, "{} + k", Traced(program, Slot(offset=STEPS)))
         randoms = {purpose: Stream(Traced(program, slot)) for purpose, slot in streams.items()}
         self.here: Iterate = cell.iterate(Traced(program, layout.x), self.steps + first, randoms)
-        cell.optimizer, cell.noise = at(cell.optimizer, self.here.t, self.here.x), self.here.noise
+        cell.optimizer, cell.noise = cell.optimizer.at(self.here.t, self.here.x), self.here.noise
         self._states = [{}, *layout.states]  # the landscape has none
         for component, state in zip(cell.components, self._states, strict=True):
             vars(component).update({name: Traced(program, slot) for name, slot in state.items()})
@@ -118,7 +117,7 @@ def record_step(program: Program, cell: Cell, layout: Layout) -> None:
 def record_burn_in(program: Program, cell: Cell, layout: Layout) -> None:
     """One sample at the start. It draws from the optimizer's stream, so that methods stay paired."""
     streams = dict.fromkeys(layout.streams, layout.streams["optimizer"])
-    step = _Step(program, cell, layout, streams, first=vars(cell.optimizer)["burn_in"] + 1)
+    step = _Step(program, cell, layout, streams, first=cell.optimizer.burn_in_samples() + 1)
     leave(program)
     cell.optimizer.absorb(step.here.g)
     step.commit()

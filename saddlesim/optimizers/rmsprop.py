@@ -38,6 +38,9 @@ class _MovingAverage(_Whitening):
     def lag(self) -> float:
         return memory(self.beta, from_zero=not (self.burn_in or self.init == "exact"))
 
+    def burn_in_samples(self) -> float:
+        return self.burn_in
+
     def absorb(self, g: Array) -> None:
         self.v = self.v + self.square(g) / self.burn_in
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from saddlesim.components.binding import at
 from saddlesim.components.cell import Cell
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
@@ -38,7 +37,7 @@ def rules(cell: Cell) -> dict[str, Stop]:
 
 
 def _add_method(found: Diagnosis, cell: Cell, start: Local) -> None:
-    here, optimizer = start.here, at(cell.optimizer, 1.0, start.here.x)
+    here, optimizer = start.here, cell.optimizer.at(1.0, start.here.x)
     curvatures, axes = np.linalg.eigh(here.hessian)
     found.noise = np.sqrt(np.maximum(np.linalg.eigvalsh(here.covariance), 0))
     G = np.outer(here.gradient, here.gradient) + start.covariance

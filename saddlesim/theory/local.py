@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.binding import at
 from saddlesim.components.cell import Cell
 from saddlesim.components.iterate import Iterate
 
@@ -20,7 +19,7 @@ class Local:
 
     @classmethod
     def of(cls, cell: Cell, x: np.ndarray) -> "Local":
-        here, optimizer = cell.iterate(x), at(cell.optimizer, 1.0, x)
+        here, optimizer = cell.iterate(x), cell.optimizer.at(1.0, x)
         with np.errstate(all="ignore"):
             A: Any = optimizer.ideal(here)
         covariance = here.covariance + optimizer.added_variance() * np.eye(cell.d)

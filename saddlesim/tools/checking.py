@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.components.binding import at
 from saddlesim.components.blame import blamed
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
@@ -97,7 +96,7 @@ def _check_moments(cell: Cell, x: np.ndarray) -> None:
 def _few_steps(cell: Cell, x: Any) -> list[Any]:
     """What the engine does, written out, with the iterates and the states as its answers."""
     cell, streams, answers = copy.copy(cell), dict.fromkeys(STREAMS, _Replay()), []
-    cell.optimizer, cell.measures = at(cell.optimizer, 2.0, x), list(map(copy.copy, cell.measures))
+    cell.optimizer, cell.measures = cell.optimizer.at(2.0, x), list(map(copy.copy, cell.measures))
     cell.stop, cell.noise = copy.copy(cell.stop), copy.copy(cell.noise)
     states = [part.initial_state(cell.iterate(x)) for part in cell.stateful]
     for part, state in zip(cell.stateful, states, strict=True):
