@@ -9,10 +9,10 @@ import pandas as pd
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate, envelope
 from saddlesim.analysis.curves import Answers, Curve
+from saddlesim.analysis.naming import name_of
 from saddlesim.analysis.resampling import estimate
 from saddlesim.analysis.samples import select
 from saddlesim.errors import InputError, located
-from saddlesim.present.wording import name_of
 from saddlesim.scenario.tables import Claim
 from saddlesim.storage.tables import Tables
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from saddlesim.analysis.naming import name_of
 from saddlesim.cli.printing import say, show
-from saddlesim.present.wording import exact, name_of, number
 from saddlesim.running.plan import Plan
 from saddlesim.scenario.grid import Grid
 from saddlesim.theory import Diagnosis, diagnose
 from saddlesim.tools.critical import search
+from saddlesim.wording import exact, number
 
 MOST_CELLS = 300
 

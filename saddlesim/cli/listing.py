@@ -7,8 +7,8 @@ import pandas as pd
 from saddlesim.cli.printing import say, show
 from saddlesim.components.component import Component
 from saddlesim.components.parameters import REQUIRED, ByConvention, Parameter
-from saddlesim.present.wording import exact
 from saddlesim.scenario.catalogue import built_ins, shipped
+from saddlesim.wording import exact
 
 _HEADINGS = {
     "landscape": "Landscapes",

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from saddlesim.present.wording import exact, name_of, number, with_interval
+from saddlesim.analysis.naming import name_of
 from saddlesim.storage.tables import Tables
+from saddlesim.wording import exact, number, with_interval
 
 
 def _intervals(summary: pd.DataFrame, name: str, time: bool) -> list[str]:

@@ -16,9 +16,9 @@ from saddlesim.present.figures import heatmap, plane, scaling
 from saddlesim.present.figures import series as bands
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import Palette, caption, label_log_axis, text
-from saddlesim.present.wording import exact
 from saddlesim.scenario.tables import Figure
 from saddlesim.storage.tables import Tables
+from saddlesim.wording import exact
 
 _KINDS: dict[str, Callable[[Panel], None]] = {
     "scaling": scaling.scaling, "slopes": scaling.slopes, "ridge": scaling.ridge, "heatmap": heatmap.heatmap,

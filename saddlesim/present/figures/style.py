@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axis import Axis
 
-from saddlesim.present.wording import exact
 from saddlesim.scenario.sweep import LABELS
 from saddlesim.storage.tables import Tables
+from saddlesim.wording import exact
 
 RC: Any = {
     "font.size": 9, "axes.titlesize": 9.5, "legend.fontsize": 8, "legend.frameon": False, "legend.handlelength": 2.4,

@@ -1,11 +1,8 @@
-"""Numbers and names as people read them."""
+"""Numbers as people read them."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-
-from saddlesim.scenario.sweep import LABELS
 
 
 def number(value: Any, digits: int = 3) -> str:
@@ -25,11 +22,6 @@ def exact(value: Any) -> str:
         near_one = 0.9 < float(value) < 1
         return f"{value:.{int(3 - np.log10(1 - value)) if near_one else 4 if abs(float(value)) < 1e4 else 7}g}"
     return number(value)
-
-
-def name_of(values: Mapping[str, Any]) -> str:
-    """What sets some cells apart from the others."""
-    return ", ".join(str(value) if key in LABELS else f"{key} = {exact(value)}" for key, value in values.items())
 
 
 def with_interval(value: float, low: float, high: float, budget: float | None = None) -> str:
