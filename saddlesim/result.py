@@ -16,7 +16,7 @@ from saddlesim.analysis.requests import check_query
 from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, located
-from saddlesim.present import display, export
+from saddlesim.present import export, text_tables
 from saddlesim.running.resume import check_compatible
 from saddlesim.scenario.tables import Figure, Query
 from saddlesim.storage.folder import Folder
@@ -126,7 +126,7 @@ class Result:
 
     def table(self) -> pd.DataFrame:
         """The main columns of the summary, as text."""
-        return display.summary_text(self.tables, self.summary())
+        return text_tables.summary_text(self.tables, self.summary())
 
     def to_markdown(self) -> str:
         """`table` in Markdown."""
@@ -138,12 +138,12 @@ class Result:
 
     def to_html(self) -> str:
         """One self-contained page: the figures, the claims, the summary, the scenario and the provenance."""
-        from saddlesim.present.page.page import page
+        from saddlesim.present.page.rendering import page
 
         return page(self.tables)
 
     def _repr_html_(self) -> str:
-        from saddlesim.present.page.page import notebook_view
+        from saddlesim.present.page.rendering import notebook_view
 
         return notebook_view(self.tables)
 
@@ -151,6 +151,6 @@ class Result:
         lines = [
             self.tables.scenario["title"],
             self.table().to_string(index=False, max_rows=60),
-            *display.hints(self.tables),
+            *text_tables.hints(self.tables),
         ]
         return "\n".join(filter(None, lines))

@@ -50,7 +50,7 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Run a scenario, print its summary, and save its results and figures."""
-    from saddlesim.cli import running
+    from saddlesim.cli import run as running
     from saddlesim.scenario.reading import locate, parse_settings
 
     out = out or Path("results", locate(scenario).stem + "-quick" * quick)
@@ -69,7 +69,7 @@ def reproduce(
     scheduler: Scheduler = None,
 ) -> None:
     """Run the shipped studies, draw their figures, and judge their claims."""
-    from saddlesim.cli import running
+    from saddlesim.cli import run as running
 
     running.reproduce(names or [], out, figures, quick, threads=threads, scheduler=scheduler)
 
@@ -77,7 +77,7 @@ def reproduce(
 @app.command()
 def explain(scenario: Scenario, settings: Settings = None, quick: Quick = False) -> None:
     """Check a scenario without running it, and say what theory expects."""
-    from saddlesim.cli import explaining
+    from saddlesim.cli import explain as explaining
     from saddlesim.running.execution import prepare
     from saddlesim.scenario.reading import opened, parse_settings
 
@@ -93,7 +93,7 @@ def critical(
     tries: Annotated[int, typer.Option(help="How many points to search from.")] = 500,
 ) -> None:
     """List the critical points of a scenario's landscapes, with their Hessians' eigenvalues."""
-    from saddlesim.cli import explaining
+    from saddlesim.cli import explain as explaining
     from saddlesim.scenario.grid import expand
     from saddlesim.scenario.reading import opened, parse_settings
 
@@ -131,7 +131,7 @@ def compare(
 ) -> None:
     """Show one optimizer's speed-up over another, from paired runs."""
     from saddlesim.cli.printing import show
-    from saddlesim.present.display import comparison_text
+    from saddlesim.present.text_tables import comparison_text
 
     show(comparison_text(saddlesim.load(folder).compare(optimizer, baseline, y)), left=["landscape", "noise"])
 

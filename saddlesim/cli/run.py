@@ -9,7 +9,7 @@ import pandas as pd
 from saddlesim import api
 from saddlesim.cli.printing import say, show
 from saddlesim.errors import unknown
-from saddlesim.present.display import claims_text, hints
+from saddlesim.present.text_tables import claims_text, hints
 from saddlesim.result import Result
 from saddlesim.scenario.catalogue import plain, shipped
 

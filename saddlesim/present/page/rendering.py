@@ -12,7 +12,7 @@ import pandas as pd
 
 from saddlesim.analysis.claims import claim_table
 from saddlesim.analysis.summary import summarise
-from saddlesim.present import display
+from saddlesim.present import text_tables
 from saddlesim.storage.tables import Tables
 
 _TEMPLATES = jinja2.Environment(
@@ -23,9 +23,9 @@ _TEMPLATES = jinja2.Environment(
 def _findings(tables: Tables, most_rows: int) -> dict[str, Any]:
     return {
         "title": tables.scenario["title"],
-        "summary": display.summary_text(tables, summarise(tables)),
-        "claims": display.claims_text(claim_table(tables)),
-        "hints": display.hints(tables),
+        "summary": text_tables.summary_text(tables, summarise(tables)),
+        "claims": text_tables.claims_text(claim_table(tables)),
+        "hints": text_tables.hints(tables),
         "most_rows": most_rows,
         "left": [*tables.keys[:3], "claim", "verdict", "key", "value"],
     }
@@ -54,7 +54,7 @@ def _scenario(scenario: dict[str, Any]) -> pd.DataFrame:
 
 
 def notebook_view(tables: Tables) -> str:
-    return _TEMPLATES.get_template("findings.html").render(_findings(tables, most_rows=60))
+    return _TEMPLATES.get_template("notebook.html").render(_findings(tables, most_rows=60))
 
 
 def page(tables: Tables) -> str:
@@ -70,7 +70,7 @@ def page(tables: Tables) -> str:
     provenance = [(key, manifest[key]) for key in ("written", "processor", "format")] + list(
         manifest["versions"].items()
     )
-    return _TEMPLATES.get_template("page.html").render(
+    return _TEMPLATES.get_template("report.html").render(
         _findings(tables, most_rows=2000),
         figures=figures,
         scenario=_scenario(tables.scenario),
