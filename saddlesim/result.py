@@ -20,6 +20,7 @@ from saddlesim.present import export, text_tables
 from saddlesim.running.resume import check_compatible
 from saddlesim.scenario.tables import Figure, Query
 from saddlesim.storage.folder import Folder
+from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
 
 
@@ -35,7 +36,7 @@ class Result:
         return self.tables.wide().to_pandas()
 
     @property
-    def manifest(self) -> dict[str, Any]:
+    def manifest(self) -> Manifest:
         """The format version, the scenario with its defaults, package versions and the processor."""
         return self.tables.manifest
 
@@ -116,7 +117,7 @@ class Result:
     def save(self, out: str | Path) -> None:
         """Write a results folder. It may hold an earlier part of the same results, but no others."""
         with Folder(out).claimed() as folder:
-            if folder.has_results and (saved := folder.read()).rows:
+            if folder.has_results() and (saved := folder.read()).rows:
                 with located(out):
                     check_compatible(saved, self.tables.cells)
                 if not self.tables.complete.all():

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from saddlesim.scenario.sweep import LABELS
+from saddlesim.storage.columns import LABELS
 from saddlesim.wording import exact
 
 

@@ -20,7 +20,8 @@ from saddlesim.running.workers import Workers, workers
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario
 from saddlesim.storage.folder import Folder
-from saddlesim.storage.tables import Tables, new_manifest, ordered
+from saddlesim.storage.manifest import new_manifest
+from saddlesim.storage.tables import Tables, merged
 from saddlesim.theory.diagnosis import rules
 from saddlesim.theory.passage import passage_time
 
@@ -35,7 +36,7 @@ def prepare(scenario: Scenario) -> Plan:
         for name in predictions[0]:
             plan.cells[f"predicted_{name}"] = [steps[name] for steps in predictions]
     if scenario.figure or scenario.claim:
-        check_requests(scenario, Tables({"scenario": scenario.as_data()}, plan.cells))
+        check_requests(scenario, Tables(new_manifest(scenario.as_data()), plan.cells))
     return plan
 
 
@@ -68,7 +69,7 @@ def execute(plan: Plan, out: str | Path | None, threads: int | None, scheduler: 
     with ExitStack() as stack:
         pool = stack.enter_context(workers(threads, scheduler))
         folder = None if out is None else stack.enter_context(Folder(out).claimed())
-        saved = folder.read() if folder and folder.has_results else None
+        saved = folder.read() if folder and folder.has_results() else None
         with located(out):
             tables = resume.reusable(plan, new_manifest(plan.scenario.as_data()), saved)
         if folder:
@@ -76,8 +77,8 @@ def execute(plan: Plan, out: str | Path | None, threads: int | None, scheduler: 
         missing = resume.missing(plan, tables)
         if any(map(len, missing)):
             new = _compute(plan, missing, folder, pool, progress).kept
-            rows = ordered([*filter(None, [tables.rows]), *new.pop("runs")], plan.cells)
-            traces = ordered([*filter(None, [tables.traces]), *new.pop("traces", [])], plan.cells)
+            rows = merged([*filter(None, [tables.rows]), *new.pop("runs")], plan.cells)
+            traces = merged([*filter(None, [tables.traces]), *new.pop("traces", [])], plan.cells)
             tables = Tables(tables.manifest, plan.cells, rows, traces)
             pa.default_memory_pool().release_unused()
         if tables.contours is None:

@@ -10,7 +10,7 @@ from saddlesim.running.backlog import Backlog
 from saddlesim.running.plan import Placed, Plan
 from saddlesim.running.records import rows_of, states_of, traces_of
 from saddlesim.running.scheduler import Scheduler, Slice
-from saddlesim.storage.folder import Folder
+from saddlesim.storage.folder import Folder, Part
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0  # seconds between saves
 _MOST_UNSAVED = 2**26  # bytes
@@ -50,7 +50,7 @@ class Journal:
             return
         for kind in ("states", "traces", "runs"):
             if tables := [table for name, table in self._unsaved if name == kind]:
-                self._folder.append(kind, pa.concat_tables(tables))
+                self._folder.append(Part(kind), pa.concat_tables(tables))
         self._unsaved = []
         if states := [states_of(self._plan, self._places[backlog], batch) for backlog, batch in scheduler.unfinished()]:
             self._folder.checkpoint(pa.concat_tables(states))

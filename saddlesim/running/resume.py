@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from saddlesim.errors import InputError
 from saddlesim.running.plan import Plan
 from saddlesim.scenario.cells import describe
-from saddlesim.storage.tables import Tables, ordered
+from saddlesim.storage.manifest import Manifest
+from saddlesim.storage.tables import Tables, merged
 
 _REMEDY = "Nothing was changed. Undo that, or choose another folder"
 
@@ -54,7 +55,7 @@ def check_compatible(saved: Tables, cells: pd.DataFrame) -> None:
 
 def _current_traces(plan: Plan, traces: pa.Table | None) -> pa.Table | None:
     """The saved traces that have the steps, and the paths, that the plan asks for."""
-    traces, trace = ordered([traces] if traces else [], plan.cells), plan.scenario.trace
+    traces, trace = merged([traces] if traces else [], plan.cells), plan.scenario.trace
     if traces is None or trace is None:
         return traces
     budgets = plan.cells["max_steps"].loc[traces["cell"].to_numpy()]
@@ -66,7 +67,7 @@ def _current_traces(plan: Plan, traces: pa.Table | None) -> pa.Table | None:
     return traces.filter(np.array(same, bool) & (has_path | (runs >= trace.paths)) & (runs < trace.runs))
 
 
-def reusable(plan: Plan, manifest: dict, saved: Tables | None) -> Tables:
+def reusable(plan: Plan, manifest: Manifest, saved: Tables | None) -> Tables:
     """The saved rows and traces that are still right."""
     if saved is not None:
         check_compatible(saved, plan.cells)
@@ -74,7 +75,7 @@ def reusable(plan: Plan, manifest: dict, saved: Tables | None) -> Tables:
         return Tables(manifest, plan.cells)
     before = saved.cells["max_steps"].to_numpy()[saved.positions]
     now = plan.cells["max_steps"].loc[saved.column("cell")].to_numpy()
-    rows = ordered([saved.rows.filter((saved.column("steps") < before) | (before == now))], plan.cells)
+    rows = merged([saved.rows.filter((saved.column("steps") < before) | (before == now))], plan.cells)
     return Tables(manifest, plan.cells, rows, _current_traces(plan, saved.traces), saved.contours).current()
 
 

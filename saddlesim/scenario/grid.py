@@ -11,7 +11,8 @@ from saddlesim.errors import InputError, located
 from saddlesim.formulas.conditions import check_words, truth
 from saddlesim.scenario.cells import CellMaker, Entry, describe
 from saddlesim.scenario.schema import Scenario
-from saddlesim.scenario.sweep import LABELS, Value, is_reserved, read_sweep
+from saddlesim.scenario.sweep import Value, is_reserved, read_sweep
+from saddlesim.storage.columns import LABELS
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import Any
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.scenario.catalogue import find, plain, shipped
 from saddlesim.scenario.schema import Scenario
-from saddlesim.scenario.sweep import LABELS
+from saddlesim.storage.columns import LABELS
 
 
 def locate(scenario: str | Path) -> Path:

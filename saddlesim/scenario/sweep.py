@@ -14,17 +14,13 @@ from saddlesim.formulas.deferred import is_position
 from saddlesim.formulas.parsing import parse
 from saddlesim.limits import MAX_GRID
 from saddlesim.scenario.tables import Range
+from saddlesim.storage import columns
 
 Value = float | int | bool | str
-LABELS = ("landscape", "noise", "optimizer")
-_COLUMNS = re.compile(
-    r"landscape|noise|optimizer|method|cell|runs?|status|(max_)?steps|f|f_star|grad_norm|lambda_min|censored|diverged"
-    r"|definition|(reached|median|restricted_mean|q\d+)(_low|_high)?|(predicted|steps)_.*|f_median.*"
-)
 
 
 def is_reserved(name: str) -> bool:
-    return bool(_COLUMNS.fullmatch(name)) or name in ("t", "i") or is_position(name)
+    return columns.is_reserved(name) or name in ("t", "i") or is_position(name)
 
 
 def _spaced(span: Range) -> np.ndarray:
@@ -70,7 +66,7 @@ def _values(given: Any) -> list[Value]:
     return values
 
 
-def read_sweep(sweep: dict[str, Any], columns: list[str]) -> dict[str, list[Value]]:
+def read_sweep(sweep: dict[str, Any], taken: list[str]) -> dict[str, list[Value]]:
     grid = {}
     for name, given in sweep.items():
         with located(f"sweep: {name}"):
@@ -80,7 +76,7 @@ def read_sweep(sweep: dict[str, Any], columns: list[str]) -> dict[str, list[Valu
                 raise InputError(f"formulas read this letter as {usual!r}, which is another character; use that one")
             if name == "seed":
                 raise InputError("the seed cannot be swept; each run has its own streams, so raise `runs` instead")
-            if is_reserved(name) or name in columns:
+            if is_reserved(name) or name in taken:
                 raise InputError("this name belongs to a column of the results or a built-in variable; rename it")
             grid[name] = values = _values(given)
             if len(set(values)) < len(values):

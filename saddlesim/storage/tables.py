@@ -1,10 +1,8 @@
 """Everything that a result holds, as plain tables with no reference to any component."""
 
-import platform
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -12,109 +10,160 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-import saddlesim
-from saddlesim.scenario.sweep import LABELS
+from saddlesim.storage import columns
+from saddlesim.storage.manifest import Manifest
 
-FORMAT = 1
-ROW_COLUMNS = ("run", "status", "steps", "f", "grad_norm", "lambda_min", "x")
-_PACKAGES = ("numpy", "scipy", "numba", "llvmlite", "pandas", "pyarrow")
-
-
-def new_manifest(scenario: dict[str, Any]) -> dict[str, Any]:
-    from saddlesim.lanes.processor import description
-
-    return {
-        "format": FORMAT,
-        "written": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {"saddlesim": saddlesim.__version__, "python": platform.python_version()}
-        | {package: version(package) for package in _PACKAGES},
-        "processor": description(),
-        "scenario": scenario,
-    }
+_MOST_RUNS_IN_A_CELL = 2**32
 
 
 def run_keys(positions: np.ndarray, runs: np.ndarray) -> np.ndarray:
     """One number for each run, which sorts by its cell's position and then by its index."""
-    return positions.astype(np.int64) * 2**32 + runs
+    return positions.astype(np.int64) * _MOST_RUNS_IN_A_CELL + runs
 
 
-def ordered(parts: list[pa.Table], cells: pd.DataFrame) -> pa.Table | None:
-    """Tables of runs as one, in the order of the cells. A later entry replaces an earlier one."""
-    if not parts:
+def cell_positions(table: pa.Table, cells: pd.DataFrame) -> np.ndarray:
+    """For each row of a table, the position of its cell among `cells`, or -1 if it is not there."""
+    return cells.index.get_indexer(table[columns.CELL].to_numpy())
+
+
+def merged(parts: Iterable[pa.Table | None], cells: pd.DataFrame) -> pa.Table | None:
+    """Join tables that have a row for each run, and sort them by cell and run.
+
+    Where a run comes twice, the later row is kept. Rows of other cells than `cells` are dropped.
+    The result is None if all parts are.
+    """
+    present = [part for part in parts if part is not None]
+    if not present:
         return None
-    table = pa.concat_tables(parts, promote_options="default")
-    positions, runs = cells.index.get_indexer(table["cell"].to_numpy()), table["run"].to_numpy()
-    known = np.flatnonzero(positions >= 0)[::-1]
-    _, latest = np.unique(run_keys(positions[known], runs[known]), return_index=True)
-    return table.take(known[latest])
+    table = pa.concat_tables(present, promote_options="default")
+    positions = cell_positions(table, cells)
+    runs = table[columns.RUN].to_numpy()
+    # np.unique finds the first of equal keys, so it is given the rows backwards.
+    backwards = np.flatnonzero(positions >= 0)[::-1]
+    _, latest = np.unique(run_keys(positions[backwards], runs[backwards]), return_index=True)
+    return table.take(backwards[latest])
 
 
 @dataclass
 class Tables:
-    manifest: dict[str, Any]
-    cells: pd.DataFrame  # indexed by the `cell` column of the others
+    """The tables of one result. `storage.columns` names their columns.
+
+    A cell's *position* is the number of its row in `cells`.
+
+    Attributes
+    ----------
+    manifest
+        The scenario and the provenance.
+    cells
+        One row for each cell, indexed by the number in the `cell` column of the other tables.
+    rows
+        One row for each finished run, sorted by cell and run. None if there are none yet.
+    traces
+        One row of lists for each traced run.
+    contours
+        One row for each cell that has f on a grid.
+    """
+
+    manifest: Manifest
+    cells: pd.DataFrame
     rows: pa.Table | None = None
     traces: pa.Table | None = None
     contours: pa.Table | None = None
-    _columns: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
+    _arrays: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def scenario(self) -> dict[str, Any]:
+        """The scenario as JSON, with all its defaults."""
         return self.manifest["scenario"]
 
     @property
+    def title(self) -> str:
+        """The scenario's title, which may be empty."""
+        return self.scenario["title"]
+
+    @property
+    def has_stop_rule(self) -> bool:
+        """Whether `steps` is a time of arrival. Without a stop rule it is just the budget."""
+        return self.scenario["stop"] is not None
+
+    @property
+    def sweep_variables(self) -> list[str]:
+        """The columns of the sweep's variables."""
+        return list(self.scenario["sweep"])
+
+    @property
     def keys(self) -> list[str]:
-        """The columns that tell cells apart."""
-        return [*LABELS, *self.scenario["sweep"]]
+        """The columns that tell cells apart: the labels, then the sweep's variables."""
+        return [*columns.LABELS, *self.sweep_variables]
 
     @property
     def milestones(self) -> list[str]:
-        return [f"steps_{milestone['label']}" for milestone in self.scenario["milestone"]]
+        """The columns of the milestones."""
+        return [columns.milestone(milestone["label"]) for milestone in self.scenario["milestone"]]
+
+    @property
+    def times(self) -> list[str]:
+        """The columns that hold a time of arrival: `steps` if there is a stop rule, and the milestones."""
+        return [columns.STEPS, *self.milestones] if self.has_stop_rule else self.milestones
 
     @property
     def measures(self) -> list[str]:
+        """The columns of the measures."""
         return [measure["label"] for measure in self.scenario["measures"]]
 
     @property
     def row_columns(self) -> list[str]:
-        return [*ROW_COLUMNS, *self.milestones, *self.measures]
+        """The columns that differ between the runs of a cell."""
+        return [*columns.OF_EVERY_RUN, *self.milestones, *self.measures]
 
     def column(self, name: str) -> np.ndarray:
         """A column of the rows, with NaN for null."""
-        if name not in self._columns:
-            self._columns[name] = np.empty(0, int) if self.rows is None else self.rows[name].to_numpy()
-        return self._columns[name]
+        if self.rows is None:
+            return np.empty(0, int)
+        if name not in self._arrays:
+            self._arrays[name] = self.rows[name].to_numpy()
+        return self._arrays[name]
 
     def has_status(self, *statuses: str) -> np.ndarray:
-        return np.empty(0, bool) if self.rows is None else pc.is_in(self.rows["status"], pa.array(statuses)).to_numpy()
+        """For each row, whether its status is one of these."""
+        if self.rows is None:
+            return np.empty(0, bool)
+        return pc.is_in(self.rows[columns.STATUS], pa.array(statuses)).to_numpy()
 
     @cached_property
     def positions(self) -> np.ndarray:
         """For each row, the position of its cell."""
-        return self.cells.index.get_indexer(self.column("cell"))
+        return self.cells.index.get_indexer(self.column(columns.CELL))
 
     @cached_property
     def counts(self) -> np.ndarray:
+        """For each cell, how many rows it has."""
         return np.bincount(self.positions, minlength=len(self.cells))
 
     @cached_property
     def complete(self) -> np.ndarray:
         """Which cells have all their runs. Quick runs finish first, so the others would mislead."""
-        return self.counts == self.cells["runs"].to_numpy()
+        return self.counts == self.cells[columns.RUNS].to_numpy()
 
     def current(self) -> "Tables":
-        """Without the rows that spent a smaller budget than their cells now have."""
-        budgets = self.cells["max_steps"].to_numpy()[self.positions]
-        outgrown = self.has_status("censored", "completed") & (self.column("steps") < budgets)
-        return replace(self, rows=self.rows.filter(~outgrown)) if self.rows and outgrown.any() else self
+        """These tables without the rows that spent a smaller budget than their cells now have."""
+        budgets = self.cells[columns.MAX_STEPS].to_numpy()[self.positions]
+        outgrown = self.has_status(columns.CENSORED, columns.COMPLETED) & (self.column(columns.STEPS) < budgets)
+        if self.rows is None or not outgrown.any():
+            return self
+        return replace(self, rows=self.rows.filter(~outgrown))
 
     def wide(self, first: int = 0, count: int | None = None) -> pa.Table:
-        """Rows with their cells' columns, as `runs.parquet` holds them."""
+        """`count` rows from `first` on, or all, with their cells' columns, as `runs.parquet` holds them."""
         if self.rows is None:
-            return pa.table({name: pa.nulls(0) for name in (*self.keys, *self.row_columns, "cell")})
-        rows, keys = self.rows.slice(first, count), self.keys
-        after = [name for name in self.cells if name not in (*keys, "runs", "method", "definition")]
-        cells = pa.Table.from_pandas(self.cells[keys + after], preserve_index=False)
+            return pa.table({name: pa.nulls(0) for name in (*self.keys, *self.row_columns, columns.CELL)})
+        rows = self.rows.slice(first, count)
+        not_settings = (*self.keys, columns.RUNS, columns.METHOD, columns.DEFINITION)
+        settings = [name for name in self.cells if name not in not_settings]
+        cells = pa.Table.from_pandas(self.cells[self.keys + settings], preserve_index=False)
         cells = cells.take(self.positions[first : first + len(rows)])
-        columns = {name: cells[name] for name in keys} | {name: rows[name] for name in self.row_columns}
-        return pa.table(columns | {name: cells[name] for name in after} | {"cell": rows["cell"]})
+        wide = {name: cells[name] for name in self.keys}
+        wide |= {name: rows[name] for name in self.row_columns}
+        wide |= {name: cells[name] for name in settings}
+        wide[columns.CELL] = rows[columns.CELL]
+        return pa.table(wide)

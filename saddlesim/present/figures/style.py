@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axis import Axis
 
-from saddlesim.scenario.sweep import LABELS
+from saddlesim.storage.columns import LABELS
 from saddlesim.storage.tables import Tables
 from saddlesim.wording import exact
 
