@@ -18,7 +18,7 @@ from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, located
 from saddlesim.present import export, text_tables
 from saddlesim.running.resume import check_compatible
-from saddlesim.scenario.tables import Figure, Query
+from saddlesim.scenario.queries import Figure, Query
 from saddlesim.storage.folder import Folder
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables

@@ -8,9 +8,11 @@ from support import ROOT, script
 import saddlesim as ss
 from saddlesim import limits
 from saddlesim.formulas.operations import FUNCTIONS
-from saddlesim.scenario import tables
 from saddlesim.scenario.catalogue import built_ins, shipped
+from saddlesim.scenario.queries import Claim, Figure
+from saddlesim.scenario.ranges import Range
 from saddlesim.scenario.schema import Scenario
+from saddlesim.scenario.trace import Trace
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
@@ -48,7 +50,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_is_complete():
     words = set(re.findall(r"\w+", text("scenarios.md")))
-    models = (Scenario, tables.Range, tables.Trace, tables.Figure, tables.Claim)
+    models = (Scenario, Range, Trace, Figure, Claim)
     assert {field.alias or name for model in models for name, field in model.model_fields.items()} <= words
     assert {name for name in FUNCTIONS if not name.startswith("arc")} <= words
     for name, limit in vars(limits).items():

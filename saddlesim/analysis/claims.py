@@ -13,7 +13,7 @@ from saddlesim.analysis.naming import name_of
 from saddlesim.analysis.resampling import estimate
 from saddlesim.analysis.samples import select
 from saddlesim.errors import InputError, located
-from saddlesim.scenario.tables import Claim
+from saddlesim.scenario.queries import Claim
 from saddlesim.storage.tables import Tables
 
 FEWEST_POINTS = 3  # for a slope

@@ -9,7 +9,7 @@ from saddlesim.analysis.curves import Answers
 from saddlesim.analysis.resampling import estimate
 from saddlesim.analysis.samples import select
 from saddlesim.errors import InputError, unknown
-from saddlesim.scenario.tables import Query
+from saddlesim.scenario.queries import Query
 from saddlesim.storage.tables import Tables
 
 

@@ -12,7 +12,7 @@ from saddlesim.analysis.censored import Estimate, mean_estimate, quantile_estima
 from saddlesim.analysis.resampling import RESAMPLES, estimate, resample
 from saddlesim.analysis.samples import Samples, is_per_run, names_of, of_cells
 from saddlesim.errors import InputError
-from saddlesim.scenario.tables import Query
+from saddlesim.scenario.queries import Query
 from saddlesim.storage.tables import Tables
 
 

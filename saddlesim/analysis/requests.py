@@ -8,8 +8,8 @@ from saddlesim.analysis.curves import default_x
 from saddlesim.analysis.samples import Samples, names_of, of_cells, select
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.conditions import check_words
+from saddlesim.scenario.queries import Claim, Figure, Query
 from saddlesim.scenario.schema import Scenario
-from saddlesim.scenario.tables import Claim, Figure, Query
 from saddlesim.storage.tables import Tables
 
 

@@ -15,7 +15,9 @@ from saddlesim.components.parameters import ByConvention
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.scenario.catalogue import find
-from saddlesim.scenario.tables import Claim, Conditions, Figure, Several, Table, Trace, Whole
+from saddlesim.scenario.queries import Claim, Figure
+from saddlesim.scenario.section import Conditions, Section, Several, Whole
+from saddlesim.scenario.trace import Trace
 
 
 def _component(kind: str, given: Any) -> Any:
@@ -55,7 +57,7 @@ def _as_data(value: Any) -> Any:
         convention = value.given.get("convention", "torch")
         defaults = {key: d.get(convention, d) if isinstance(d, ByConvention) else d for key, d in defaults.items()}
         return _as_data({"name": value.name, "label": value.label, **defaults, **value.given})
-    if isinstance(value, Table):
+    if isinstance(value, Section):
         return _as_data(value.model_dump(by_alias=True, exclude_defaults=True))
     if isinstance(value, np.ndarray | np.generic):
         return _as_data(value.tolist()) if value.size <= 10_000 else f"an array of shape {value.shape}"
@@ -67,7 +69,7 @@ def _as_data(value: Any) -> Any:
     return value if plain else str(value)
 
 
-class Scenario(Table):
+class Scenario(Section):
     title: str = ""
     runs: Any = 64
     max_steps: Any = 10**6

@@ -13,7 +13,7 @@ from saddlesim.errors import InputError, located
 from saddlesim.formulas.deferred import is_position
 from saddlesim.formulas.parsing import parse
 from saddlesim.limits import MAX_GRID
-from saddlesim.scenario.tables import Range
+from saddlesim.scenario.ranges import Range
 from saddlesim.storage import columns
 
 Value = float | int | bool | str

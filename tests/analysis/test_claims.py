@@ -6,8 +6,8 @@ import saddlesim as ss
 from saddlesim.analysis.curves import Answers
 from saddlesim.running.execution import prepare
 from saddlesim.scenario.catalogue import shipped
+from saddlesim.scenario.queries import Query
 from saddlesim.scenario.reading import read
-from saddlesim.scenario.tables import Query
 
 
 def verdict(result):

@@ -16,7 +16,7 @@ from saddlesim.present.figures import heatmap, plane, scaling
 from saddlesim.present.figures import series as bands
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import Palette, caption, label_log_axis, text
-from saddlesim.scenario.tables import Figure
+from saddlesim.scenario.queries import Figure
 from saddlesim.storage.tables import Tables
 from saddlesim.wording import exact
 

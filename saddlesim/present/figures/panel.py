@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from saddlesim.analysis.curves import Answers, series
 from saddlesim.analysis.samples import of_cells
 from saddlesim.present.figures.style import GUIDE, Palette, caption, symbols, text
-from saddlesim.scenario.tables import Figure
+from saddlesim.scenario.queries import Figure
 from saddlesim.storage.tables import Tables
 
 

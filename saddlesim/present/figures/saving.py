@@ -13,7 +13,7 @@ from saddlesim.errors import InputError, unknown
 from saddlesim.files import replacing
 from saddlesim.present.figures.layout import default_figure, draw
 from saddlesim.present.figures.style import RC
-from saddlesim.scenario.tables import Figure
+from saddlesim.scenario.queries import Figure
 from saddlesim.storage.tables import Tables
 
 # With no date in them, the same results give the same files.
