@@ -7,6 +7,7 @@ import numpy as np
 
 from saddlesim.components import parameters as declare
 from saddlesim.components.component import Component
+from saddlesim.components.inheritance import ANY_HELPER, BYPASSED_HELPER
 from saddlesim.components.parameters import Variables, is_list
 from saddlesim.errors import InputError, located
 from saddlesim.limits import MAX_D
@@ -16,18 +17,21 @@ from saddlesim.tracing.primitives import Array, by_rows
 if TYPE_CHECKING:
     pass
 
+_MAY_CHANGE_F = ("value", "batch_value", "prepare", "resolve", ANY_HELPER)
+
 
 class Landscape(Component):
     """The function f. Only `value` is required: derivatives that are not given are derived from it."""
 
     kind = "landscape"
     follows_from = {
-        "gradient": ("value",),
-        "hessian_at": ("value", "gradient"),
-        "default_minimiser": ("value",),
+        "gradient": ("value", BYPASSED_HELPER),
+        "default_minimiser": _MAY_CHANGE_F,
+        "separable": (*_MAY_CHANGE_F, "gradient"),
+        "hessian_at": (*_MAY_CHANGE_F, "gradient", "separable"),  # it goes with the flag, which sets its shape
         "batch_value": ("value",),
-        "batch_gradient": ("value", "batch_value"),
-        "covariance": ("value", "draw", "batch_value", "batch_gradient"),
+        "batch_gradient": ("value", "batch_value", BYPASSED_HELPER),
+        "covariance": ("value", "draw", "batch_value", "batch_gradient", BYPASSED_HELPER),
     }
     default_d: ClassVar[int] = 2
     separable = False  # f is a sum over coordinates, and `hessian_at` gives only the diagonal
@@ -104,10 +108,6 @@ class Landscape(Component):
         with located("d"):
             d = self.parameters["d"].resolve(size, variables)
         resolved = super().resolve({**variables, "d": d})
-        # That a parent is a sum over coordinates says nothing of a subclass with its own f.
-        declarer = next(base for base in type(self).__mro__ if {"separable", "value", "gradient"} & set(vars(base)))
-        if not declarer.is_built_in() and "separable" not in vars(declarer):  # type: ignore[attr-defined]
-            resolved.separable = False
         point = resolved.default_minimiser() if resolved.minimiser is None else resolved.minimiser
         inside = point is not None and np.array_equal(resolved.project(point), point)
         if resolved.minimiser is not None and not inside:

@@ -1,198 +1,244 @@
-"""Parameters: declared once on a class, and from that read, checked, listed and swept."""
+"""Declare a component's parameters, each with a default, a description and a range.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+A parameter is declared once, as a class attribute. From that it is read, checked, listed and swept.
+A user may give a formula for it, and inside a method it is always a plain number or array::
 
-import numpy as np
+    class Damped(ss.Optimizer):
+        beta = ss.parameters.rate(0.9, "the decay", "[0, 1)")
 
-from saddlesim.errors import InputError, located, unknown
-from saddlesim.formulas.deferred import Deferred, evaluate_or_defer
-from saddlesim.formulas.parsing import parse
-from saddlesim.limits import MAX_DENSE_D
+The functions share these arguments:
 
-Variables = Mapping[str, Any]
-REQUIRED: Any = ...
-ANY, POSITIVE, NOT_NEGATIVE, DECAY = "(-inf, inf)", "(0, inf)", "[0, inf)", "[0, 1)"
+default
+    The value, or a formula for it, if the user gives none. With None the parameter is optional, and is
+    None inside a method unless it was given. With `REQUIRED` the user must give it.
+doc
+    A line for `saddlesim list` and for messages.
+within
+    The interval that each number must lie in, such as "[0, 1)". The default allows any finite number.
+"""
 
+from collections.abc import Sequence
+from types import EllipsisType
+from typing import Any, TypeAlias, overload
 
-class ByConvention(dict):
-    """A default for each of `torch`, `optax` and `paper`."""
+from saddlesim.arrays import Array
+from saddlesim.components import readers
+from saddlesim.components.declaration import (
+    ANY,
+    DECAY,
+    NOT_NEGATIVE,
+    POSITIVE,
+    REQUIRED,
+    ByConvention,
+    Given,
+    Parameter,
+    Variables,
+)
+from saddlesim.components.readers import is_list, require_dense, symmetric
 
+__all__ = [
+    "ANY",
+    "DECAY",
+    "NOT_NEGATIVE",
+    "POSITIVE",
+    "REQUIRED",
+    "ByConvention",
+    "Given",
+    "Parameter",
+    "Variables",
+    "array",
+    "bounds",
+    "choice",
+    "count",
+    "flag",
+    "is_list",
+    "matrix",
+    "number",
+    "number_or_word",
+    "rate",
+    "require_dense",
+    "size",
+    "symmetric",
+    "vector",
+    "vector_of_x",
+    "vector_or_matrix",
+    "verbatim",
+]  # fmt: skip
 
-@dataclass(frozen=True)
-class Parameter:
-    default: Any
-    doc: str
-    read: Callable[["Parameter", Any, Variables], Any]
-    within: str = ANY
-    words: tuple[str, ...] = ()
-    formula: bool = True
+Scalar: TypeAlias = float | str | ByConvention | EllipsisType
+"""A default of one number: the number, a formula, one for each convention, or `REQUIRED`."""
 
-    def is_word(self, given: Any) -> bool:
-        return isinstance(given, str) and given.strip().lower() in self.words
-
-    def names(self, given: Any) -> set[str]:
-        """The variables that a value, as the user gave it, refers to."""
-        if not self.formula:
-            return set()
-        if isinstance(given, list | tuple):
-            return set().union(*map(self.names, given))
-        return set(parse(given).names) if isinstance(given, str) and not self.is_word(given) else set()
-
-    def resolve(self, given: Any, variables: Variables) -> Any:
-        if self.words and isinstance(given, str) and not self.is_word(given):
-            if given.isidentifier() and given not in variables:
-                raise unknown("choice", given, self.words)
-            given = variables.get(given, given)
-        if self.is_word(given):
-            return given.strip().lower()
-        return None if given is None and self.default is None else self.read(self, given, variables)
-
-    def check(self, value: Any, when: str = "") -> None:
-        low, high = map(float, self.within[1:-1].split(","))
-        above = value >= low if self.within[0] == "[" else value > low
-        below = value <= high if self.within[-1] == "]" else value < high
-        if not np.all(above & below):
-            wrong = np.ravel(value)[np.argmin(above & below)]
-            raise InputError(
-                f"is {wrong:.12g}{when}, but must be " + ("finite" if self.within == ANY else f"in {self.within}")
-            )
-
-
-def _number(parameter: Parameter, given: Any, variables: Variables, **late: bool) -> Any:
-    value = evaluate_or_defer(given, variables, **late) if isinstance(given, str) else given
-    if isinstance(value, Deferred):
-        return value
-    if isinstance(value, bool | np.bool_) or not isinstance(value, int | float | np.integer | np.floating):
-        raise InputError(f"is {value!r}, but must be one number")
-    number = np.inf if isinstance(value, int) and abs(value) > 1e308 else float(value)
-    parameter.check(number)
-    return number
-
-
-def _rate(parameter: Parameter, given: Any, variables: Variables) -> Any:
-    value = _number(parameter, given, variables, t=True)
-    if isinstance(value, Deferred):
-        last = max(variables.get("max_steps", 1), 1)
-        steps = np.unique(np.r_[1 : min(last, 1000) + 1, np.geomspace(1, last, 1000).round()])
-        values = np.broadcast_to(value.at(steps, ()), steps.shape)
-        for k in (0, np.argmin(values), np.argmax(values)):  # NaN counts as both
-            parameter.check(values[k], f" at t = {steps[k]:.0f}")
-    return value
+Entries: TypeAlias = Scalar | Sequence[object] | Array
+"""A default of many numbers. One number, or one formula in the coordinate i, stands for them all."""
 
 
-def _count(parameter: Parameter, given: Any, variables: Variables) -> float:
-    value = _number(Parameter(None, "", _number), given, variables)
-    typed = not isinstance(given, str) or given.strip().replace(".", "", 1).isdigit()
-    if typed and not value.is_integer():
-        raise InputError(f"is {value}, but must be a whole number")
-    parameter.check(round(value))
-    return float(round(value))
+@overload
+def number(default: Scalar, doc: str = "", within: str = ANY) -> Parameter[float]: ...
+@overload
+def number(default: None, doc: str = "", within: str = ANY) -> Parameter[float | None]: ...
+def number(default: Scalar | None, doc: str = "", within: str = ANY) -> Parameter[float | None]:
+    """A number that stays the same during a run.
+
+    Examples
+    --------
+    >>> eps = number(1e-8, "keeps the divisor away from zero", "[0, inf)")
+    """
+    return Parameter(default, doc, readers.number, within)
 
 
-def _size(parameter: Parameter, given: Any, variables: Variables) -> int:
-    return int(_count(parameter, given, variables))
+@overload
+def rate(default: Scalar, doc: str = "", within: str = ANY) -> Parameter[float]: ...
+@overload
+def rate(default: None, doc: str = "", within: str = ANY) -> Parameter[float | None]: ...
+def rate(default: Scalar | None, doc: str = "", within: str = ANY) -> Parameter[float | None]:
+    """An optimizer's number that may be a formula in the step t, as in "0.1 / sqrt(t)".
+
+    Examples
+    --------
+    >>> beta = rate(0.9, "the decay", "[0, 1)")
+    """
+    return Parameter(default, doc, readers.rate, within)
 
 
-def _flag(_: Parameter, given: Any, variables: Variables) -> bool:
-    value = evaluate_or_defer(given, variables) if isinstance(given, str) else given
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"is {given!r}, but must be true or false")
-    return bool(value)
+@overload
+def count(default: Scalar, doc: str = "", within: str = ANY) -> Parameter[float]: ...
+@overload
+def count(default: None, doc: str = "", within: str = ANY) -> Parameter[float | None]: ...
+def count(default: Scalar | None, doc: str = "", within: str = ANY) -> Parameter[float | None]:
+    """A whole number, held as a float, so that a sweep changes it without compiling again.
+
+    Examples
+    --------
+    >>> period = count(100, "the steps between restarts", "[1, inf)")
+    """
+    return Parameter(default, doc, readers.count, within)
 
 
-def _word(parameter: Parameter, given: Any, _: Variables) -> str:
-    raise unknown("choice", str(given), parameter.words)
+def size(default: Scalar | None, doc: str = "", within: str = ANY) -> Parameter[int]:
+    """A whole number that may set a shape, or be used in `if` and `for`. Each value compiles anew.
+
+    Examples
+    --------
+    >>> rank = size(2, "the columns of U", "[1, inf)")
+    """
+    return Parameter(default, doc, readers.size, within)
 
 
-def is_list(given: Any) -> bool:
-    return isinstance(given, list | tuple) or np.ndim(given) > 0
+def flag(default: bool | str | ByConvention | EllipsisType, doc: str = "") -> Parameter[bool]:
+    """True or false. A method may test it with `if`, and each value compiles anew.
+
+    Examples
+    --------
+    >>> nesterov = flag(False, "look one step ahead")
+    """
+    return Parameter(default, doc, readers.flag)
 
 
-def _vector(parameter: Parameter, given: Any, variables: Variables, **late: bool) -> Any:
-    d = variables["d"]
-    if not is_list(given) and "i" not in parameter.names(given):
-        value = _number(parameter, given, variables, **late)
-        return value if isinstance(value, Deferred) else np.full(d, value)
-    entries = given if is_list(given) else [given] * d
-    if len(entries) != d:
-        raise InputError(f"has {len(entries)} entries, but d = {d}")
-    values = []
-    for i, entry in enumerate(entries, 1):
-        with located(f"entry {i}"):
-            values.append(_number(parameter, entry, {**variables, "i": i}, **late))
-    return values if any(isinstance(value, Deferred) for value in values) else np.array(values)
+def choice(default: str | EllipsisType, doc: str = "", *, words: tuple[str, ...]) -> Parameter[str]:
+    """One of some lower-case `words`. A method may test it with `if`, and each value compiles anew.
+
+    Examples
+    --------
+    >>> norm = choice("l2", "how to measure g", words=("l2", "max"))
+    """
+    return Parameter(default, doc, readers.choice, words=words)
 
 
-def require_dense(d: int, what: str) -> None:
-    if d > MAX_DENSE_D:
-        raise InputError(f"{what} needs a dense d x d matrix, and d = {d:,} is above the limit of {MAX_DENSE_D}")
+def number_or_word(
+    default: Scalar | None, doc: str = "", within: str = ANY, *, words: tuple[str, ...]
+) -> Parameter[float | str]:
+    """A number, or one of some lower-case `words`. Tell them apart in `prepare`.
+
+    Examples
+    --------
+    >>> init = number_or_word("zero", "v at the start", "[0, inf)", words=("zero", "exact"))
+    """
+    return Parameter(default, doc, readers.number, within, words)
 
 
-def _matrix(parameter: Parameter, given: Any, variables: Variables) -> np.ndarray:
-    d = variables["d"]
-    require_dense(d, "it")
-    if not is_list(given) or len(given) != d or not all(is_list(row) and len(row) == d for row in given):
-        raise InputError(f"must be {d} rows of {d} numbers, since d = {d}")
-    if isinstance(given, np.ndarray) and given.dtype.kind in "fi":
-        parameter.check(given)
-        return given.astype(float)
-    return np.array([_vector(parameter, row, variables) for row in given])
+@overload
+def vector(default: Entries, doc: str = "", within: str = ANY) -> Parameter[Array]: ...
+@overload
+def vector(default: None, doc: str = "", within: str = ANY) -> Parameter[Array | None]: ...
+def vector(default: Entries | None, doc: str = "", within: str = ANY) -> Parameter[Array | None]:
+    """A vector of length d: a list, one number, or one formula in the coordinate i = 1..d.
+
+    Examples
+    --------
+    >>> curvature = vector("-0.1 if i == d else 1", "the diagonal of the Hessian")
+    """
+    return Parameter(default, doc, readers.vector, within)
 
 
-def _vector_or_matrix(parameter: Parameter, given: Any, variables: Variables) -> np.ndarray:
-    return (_matrix if is_list(given) and any(map(is_list, given)) else _vector)(parameter, given, variables)
+def vector_of_x(default: Entries, doc: str = "", within: str = ANY) -> Parameter[Array]:
+    """A noise's vector, whose formulas may use the position, as in "abs(x[i])".
+
+    One formula in x that does not depend on i gives one number, which stands for every coordinate.
+
+    Examples
+    --------
+    >>> std = vector_of_x(1.0, "the deviation of each coordinate", "[0, inf)")
+    """
+    return Parameter(default, doc, readers.vector_of_x, within)
 
 
-def _bounds(parameter: Parameter, given: Any, variables: Variables) -> np.ndarray:
-    """The lower bounds, then the upper."""
-    pairs = given if is_list(given) and any(map(is_list, given)) else [given]
-    if len(pairs) not in (1, variables["d"]) or not all(is_list(pair) and len(pair) == 2 for pair in pairs):
-        raise InputError(f"must be [low, high], or {variables['d']} such pairs")
-    ends = np.array(
-        [[end if end in (np.inf, -np.inf) else _number(parameter, end, variables) for end in pair] for pair in pairs]
-    ).T
-    if not np.all(ends[0] < ends[1]):
-        raise InputError("each low must be below its high")
-    return np.broadcast_to(ends, (2, variables["d"])).copy()
+@overload
+def matrix(default: Entries, doc: str = "", within: str = ANY) -> Parameter[Array]: ...
+@overload
+def matrix(default: None, doc: str = "", within: str = ANY) -> Parameter[Array | None]: ...
+def matrix(default: Entries | None, doc: str = "", within: str = ANY) -> Parameter[Array | None]:
+    """A d x d matrix, given as a list of rows.
+
+    Examples
+    --------
+    >>> cov = matrix(None, "the covariance")
+    """
+    return Parameter(default, doc, readers.matrix, within)
 
 
-def _of_own_size(read: Callable) -> Callable:
-    return lambda parameter, given, variables: read(
-        parameter, given, {**variables, "d": len(given) if is_list(given) else 1}
-    )
+@overload
+def vector_or_matrix(default: Entries, doc: str = "", within: str = ANY) -> Parameter[Array]: ...
+@overload
+def vector_or_matrix(default: None, doc: str = "", within: str = ANY) -> Parameter[Array | None]: ...
+def vector_or_matrix(default: Entries | None, doc: str = "", within: str = ANY) -> Parameter[Array | None]:
+    """A matrix if it is given as rows, and otherwise a vector. `np.ndim` tells which.
+
+    Examples
+    --------
+    >>> preconditioner = vector_or_matrix(1.0, "A, or its diagonal")
+    """
+    return Parameter(default, doc, readers.vector_or_matrix, within)
 
 
-def _declare(read: Callable) -> Callable[..., Any]:
-    def declare(default: Any, doc: str = "", within: str = ANY, words: tuple[str, ...] = ()) -> Parameter:
-        return Parameter(default, doc, read, within, words)
+def array(default: Entries, doc: str = "", within: str = ANY) -> Parameter[Array]:
+    """A vector or a square matrix whose size need not be d.
 
-    return declare
-
-
-number = _declare(_number)
-rate = _declare(_rate)  # a number that may depend on the step t
-count = _declare(_count)  # a whole number, which a sweep changes without compiling again
-size = _declare(_size)  # a whole number that sets the shape of an array
-flag = _declare(_flag)
-choice = _declare(_word)
-vector = _declare(_vector)
-vector_of_x = _declare(partial(_vector, x=True))  # a vector that may depend on the position
-matrix = _declare(_matrix)
-vector_or_matrix = _declare(_vector_or_matrix)
-array = _declare(_of_own_size(_vector_or_matrix))  # a vector or a square matrix whose size need not be d
-bounds = _declare(_bounds)
+    Examples
+    --------
+    >>> target = array([3, 2, 1], "M, or its eigenvalues")
+    """
+    return Parameter(default, doc, readers.array, within)
 
 
-def verbatim(default: Any, doc: str = "") -> Any:
-    """A value that is never read as a formula, such as a path or a data set."""
-    return Parameter(default, doc, lambda _, given, __: given, formula=False)
+@overload
+def bounds(default: Entries, doc: str = "", within: str = ANY) -> Parameter[Array]: ...
+@overload
+def bounds(default: None, doc: str = "", within: str = ANY) -> Parameter[Array | None]: ...
+def bounds(default: Entries | None, doc: str = "", within: str = ANY) -> Parameter[Array | None]:
+    """[low, high], or such a pair for each coordinate. A method sees two rows: the lows and the highs.
+
+    Examples
+    --------
+    >>> box = bounds([-1, 1], "steps are projected onto it")
+    """
+    return Parameter(default, doc, readers.bounds, within)
 
 
-def symmetric(name: str, square: np.ndarray) -> np.ndarray:
-    """The matrix without the asymmetry of rounding. Any more than that is refused."""
-    if np.abs(square - square.T).max() > 1e-10 * np.abs(square).max():
-        raise InputError(f"{name}: must be symmetric")
-    return (square + square.T) / 2
+def verbatim(default: Given, doc: str = "") -> Parameter[Any]:
+    """Any value, which is never read as a formula, such as a path or a data set.
+
+    Examples
+    --------
+    >>> data = verbatim(REQUIRED, "a CSV file")
+    """
+    return Parameter(default, doc, readers.verbatim, formula=False)

@@ -23,7 +23,7 @@ class Reddi(Landscape, name="reddi"):
     usual = number(-10.0, "the gradient otherwise")
     period = count(101, "the steps between spikes, if they are not random", "[1, inf)")
     probability = number(0.01, "the chance of a spike, if they are random", "[0, 1]")
-    box = [-1, 1]
+    box = Landscape.box.with_default([-1, 1])
 
     def prepare(self) -> None:
         self.share = self.probability if self.stochastic else 1 / self.period
@@ -44,6 +44,8 @@ class Reddi(Landscape, name="reddi"):
         return np.broadcast_to(self.share * (1 - self.share) * (self.spike - self.usual) ** 2, (self.d,))
 
     def default_minimiser(self) -> np.ndarray | None:
+        if self.box is None:
+            return None
         corner = self.box[0 if self.slope > 0 else 1]
         return corner if np.isfinite(corner).all() else None
 

@@ -15,10 +15,13 @@ class Quadratic(Landscape, name="quadratic"):
     hessian = matrix(None, "H")
 
     def prepare(self) -> None:
-        if (self.hessian is None) == (self.curvature is None):
+        if self.curvature is not None and self.hessian is None:
+            self.H = self.curvature
+        elif self.hessian is not None and self.curvature is None:
+            self.H = symmetric("hessian", self.hessian)
+        else:
             raise InputError("give either curvature or hessian")
-        self.separable = self.hessian is None
-        self.H = self.curvature if self.separable else symmetric("hessian", self.hessian)
+        self.separable = self.H.ndim == 1
 
     def value(self, x: Array) -> Array:
         return 0.5 * (x @ Quadratic.gradient(self, x))

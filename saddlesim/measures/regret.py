@@ -40,7 +40,7 @@ class RegretBound(Measure, name="regret_bound"):
         return {"squares": np.zeros(self.d), **dict.fromkeys(("eta", "beta1", "beta2", "first", "second"), np.nan)}
 
     def observe(self, here: Iterate, optimizer: Any) -> None:
-        if not isinstance(optimizer, Adam):
+        if not isinstance(optimizer, Adam) or here.landscape.box is None:
             return
         for name in ("eta", "beta1", "beta2"):
             setattr(self, name, np.where(here.t == 1, getattr(optimizer, name), getattr(self, name)))

@@ -22,7 +22,7 @@ def _square_root(cov: np.ndarray) -> np.ndarray:
 
 
 class ScaledNoise(Noise):
-    std = vector_of_x(1.0, "the deviation of each coordinate; it may depend on x", NOT_NEGATIVE)
+    std: Any = vector_of_x(1.0, "the deviation of each coordinate; it may depend on x", NOT_NEGATIVE)
     cov = matrix(None, "the covariance, in place of std")
 
     def standard(self, random: Any) -> Array:

@@ -16,8 +16,8 @@ class AdaGrad(Adaptive, name="adagrad"):
     diagonal = flag(True, "false sums g g' and takes the matrix root")
     init = number(ByConvention(torch=0.0, optax=0.1, paper=0.0), "v at the start", NOT_NEGATIVE)
     eta = 0.01
-    eps = ByConvention(torch=1e-10, optax=1e-7, paper=1e-10)
-    eps_inside = ByConvention(torch=False, optax=True, paper=False)
+    eps = Adaptive.eps.with_default(ByConvention(torch=1e-10, optax=1e-7, paper=1e-10))
+    eps_inside = Adaptive.eps_inside.with_default(ByConvention(torch=False, optax=True, paper=False))
 
     def initial_state(self, here: Iterate) -> dict[str, Any]:
         return {"v": self.identity() * self.init}

@@ -58,7 +58,7 @@ class Adam(Adaptive, name="adam"):
 class AMSGrad(Adam, name="amsgrad"):
     """Adam, dividing by the largest v so far."""
 
-    bias_correction = ByConvention(torch=True, optax=True, paper=False)
+    bias_correction = Adam.bias_correction.with_default(ByConvention(torch=True, optax=True, paper=False))
     correct_first = flag(
         ByConvention(torch=False, optax=True, paper=False), "keep the largest v / c2, not the largest v"
     )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from saddlesim.components.iterate import Iterate
-from saddlesim.components.parameters import DECAY, NOT_NEGATIVE, ByConvention, count, flag, number, rate
+from saddlesim.components.parameters import DECAY, NOT_NEGATIVE, ByConvention, count, flag, number, number_or_word, rate
 from saddlesim.errors import InputError
 from saddlesim.optimizers.adaptive import Adaptive, average, memory
 from saddlesim.optimizers.momentum import WithMomentum
@@ -14,7 +14,7 @@ from saddlesim.tracing.primitives import Array
 
 class _Whitening(Adaptive):
     eta = 0.01
-    eps_inside = ByConvention(torch=False, optax=True, paper=True)
+    eps_inside = Adaptive.eps_inside.with_default(ByConvention(torch=False, optax=True, paper=True))
 
     def ideal(self, here: Iterate) -> Array:
         return self.inverse(self.target(here))
@@ -22,7 +22,9 @@ class _Whitening(Adaptive):
 
 class _MovingAverage(_Whitening):
     beta = rate(ByConvention(torch=0.99, optax=0.9, paper=0.99), "the decay of the average v", DECAY)
-    init = number("zero", "v at the start: zero, exact (the true G) or a number", NOT_NEGATIVE, ("zero", "exact"))
+    init = number_or_word(
+        "zero", "v at the start: zero, exact (the true G) or a number", NOT_NEGATIVE, words=("zero", "exact")
+    )
     burn_in = count(0, "start v at the mean of this many samples, which are not steps", NOT_NEGATIVE)
 
     def prepare(self) -> None:

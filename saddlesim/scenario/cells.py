@@ -24,7 +24,7 @@ C = TypeVar("C", bound=Component)
 SETTINGS = {
     "runs": declare.size(0, "runs in each cell", f"[1, {MAX_RUNS}]"),
     "max_steps": declare.count(0, "the budget of each run", f"[1, {MAX_STEPS}]"),
-    "rotate": declare.number(None, "degrees, or random", words=("random",)),
+    "rotate": declare.number_or_word(None, "degrees, or random", words=("random",)),
 }
 
 

@@ -23,7 +23,7 @@ class FirstOrder(Stop, name="first_order"):
 class SecondOrder(FirstOrder, name="second_order"):
     """|grad f| <= tau and lambda_min(Hessian) >= -sqrt(rho tau)."""
 
-    tau = REQUIRED
+    tau = FirstOrder.tau  # first, so that it may be given without its name
     rho = number(1.0, "the Hessian's Lipschitz constant", NOT_NEGATIVE)
     tau_h = number("sqrt(rho * tau)", "the bound on negative curvature, in place of rho", NOT_NEGATIVE)
     downhill: Array

@@ -128,7 +128,9 @@ def _passage(cell: Cell, rule: Stop) -> float:
         optimizer.lag() <= 0.1 * steps,
         "the method's averages are too rough or too slow to be taken for the true moments",
     )
-    _need(optimizer.large_step is None or 3 * steps < optimizer.large_step_every, "large steps come before the end")
+    _need(
+        optimizer.large_step_every is None or 3 * steps < optimizer.large_step_every, "large steps come before the end"
+    )
     return steps
 
 
