@@ -1,8 +1,8 @@
 """From a scenario to its tables: plan, reuse what is saved, run the rest, and save."""
 
+from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,9 +16,10 @@ from saddlesim.running.journal import Journal
 from saddlesim.running.plan import Plan
 from saddlesim.running.scheduler import Scheduler
 from saddlesim.running.work import backlogs
-from saddlesim.running.workers import Workers, workers
+from saddlesim.running.workers import Workers, open_workers
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario
+from saddlesim.storage import columns
 from saddlesim.storage.folder import Folder
 from saddlesim.storage.manifest import new_manifest
 from saddlesim.storage.tables import Tables, merged
@@ -27,62 +28,90 @@ from saddlesim.theory.passage import passage_time
 
 
 def prepare(scenario: Scenario) -> Plan:
-    """Check everything that can be checked without running."""
+    """Plan a scenario, and check everything that can be checked without running it."""
     plan = Plan(expand(scenario))
     if wants_predictions(scenario):
-        predictions = [
-            {name: passage_time(e.cell, rule).steps for name, rule in rules(e.cell).items()} for e in plan.entries
-        ]
-        for name in predictions[0]:
-            plan.cells[f"predicted_{name}"] = [steps[name] for steps in predictions]
+        _add_predictions(plan)
     if scenario.figure or scenario.claim:
         check_requests(scenario, Tables(new_manifest(scenario.as_data()), plan.cells))
     return plan
 
 
-def _compute(plan: Plan, missing: list[np.ndarray], folder: Folder | None, pool: Workers, progress: bool) -> Journal:
+def _add_predictions(plan: Plan) -> None:
+    """Give the table of cells theory's time for the stop rule and for each milestone."""
+    predictions: dict[str, list[float]] = defaultdict(list)
+    for entry in plan.entries:
+        for time, rule in rules(entry.cell).items():
+            predictions[time].append(passage_time(entry.cell, rule).steps)
+    for time, steps in predictions.items():
+        plan.cells[columns.predicted(time)] = steps
+
+
+def execute(plan: Plan, out: str | Path | None, threads: int | None, scheduler: object, progress: bool) -> Tables:
+    """Compute the runs of a plan that are not saved yet, and return all of them.
+
+    Parameters
+    ----------
+    plan
+        From `prepare`.
+    out
+        The results folder, or None to save nothing.
+    threads, scheduler
+        Who does the work; see `open_workers`.
+    progress
+        Whether to show a progress bar.
+    """
+    with open_workers(threads, scheduler) as workers:
+        if out is None:
+            tables = Tables(new_manifest(plan.scenario.as_data()), plan.cells)
+            return _completed(plan, tables, None, workers, progress)
+        with Folder(out).claimed() as folder:
+            saved = folder.read() if folder.has_results() else None
+            with located(out):
+                tables = resume.reusable(plan, new_manifest(plan.scenario.as_data()), saved)
+            folder.begin(tables)
+            tables = _completed(plan, tables, folder, workers, progress)
+            folder.finish(tables, summarise(tables))
+            return tables
+
+
+def _completed(plan: Plan, tables: Tables, folder: Folder | None, workers: Workers, progress: bool) -> Tables:
+    """The tables with all the runs and contours that they lack."""
+    missing = resume.missing(plan, tables)
+    if any(len(runs) > 0 for runs in missing):
+        journal = _compute(plan, missing, folder, workers, progress)
+        # Merging copies a table, so each list of parts is let go as soon as it has been merged.
+        rows = merged([tables.rows, *journal.rows], plan.cells)
+        journal.rows.clear()
+        traces = merged([tables.traces, *journal.traces], plan.cells)
+        journal.traces.clear()
+        pa.default_memory_pool().release_unused()
+        tables = Tables(tables.manifest, plan.cells, rows, traces)
+    if tables.contours is None:
+        tables.contours = contours_of(plan, tables.traces)
+    return tables
+
+
+def _compute(plan: Plan, missing: list[np.ndarray], folder: Folder | None, workers: Workers, progress: bool) -> Journal:
     counts = np.array([len(runs) for runs in missing])
-    places = backlogs(plan, missing, folder.states(plan.ids[counts > 0]) if folder else [], pool.count())
-    scheduler, journal = Scheduler(list(places), pool), Journal(plan, places, folder)
+    states = [] if folder is None else folder.states(plan.ids[counts > 0])
+    places = backlogs(plan, missing, states, workers.count())
+    scheduler = Scheduler(list(places), workers)
+    journal = Journal(plan, places, folder)
     with ExitStack() as stack:
+        bar = None
         if progress:
+            # Rich is slow to import, and most scripts show no bar.
             from saddlesim.running.progress import progress_bar
 
-            report = stack.enter_context(progress_bar(plan, counts))
+            bar = stack.enter_context(progress_bar(plan, counts))
         try:
             for done in scheduler:
                 journal.note(done)
-                if progress:
-                    report(
-                        places[done.backlog].positions,
-                        done.steps,
-                        np.bincount(done.finished.cells, minlength=len(done.steps)),
-                    )
-                if folder and journal.is_due:
+                if bar is not None:
+                    bar.add(places[done.backlog].positions, done.steps, done.finished_runs)
+                if journal.is_due():
                     journal.save(scheduler)
         finally:
             journal.save(scheduler)
     return journal
-
-
-def execute(plan: Plan, out: str | Path | None, threads: int | None, scheduler: Any, progress: bool) -> Tables:
-    with ExitStack() as stack:
-        pool = stack.enter_context(workers(threads, scheduler))
-        folder = None if out is None else stack.enter_context(Folder(out).claimed())
-        saved = folder.read() if folder and folder.has_results() else None
-        with located(out):
-            tables = resume.reusable(plan, new_manifest(plan.scenario.as_data()), saved)
-        if folder:
-            folder.begin(tables)
-        missing = resume.missing(plan, tables)
-        if any(map(len, missing)):
-            new = _compute(plan, missing, folder, pool, progress).kept
-            rows = merged([*filter(None, [tables.rows]), *new.pop("runs")], plan.cells)
-            traces = merged([*filter(None, [tables.traces]), *new.pop("traces", [])], plan.cells)
-            tables = Tables(tables.manifest, plan.cells, rows, traces)
-            pa.default_memory_pool().release_unused()
-        if tables.contours is None:
-            tables.contours = contours_of(plan, tables.traces)
-        if folder:
-            folder.finish(tables, summarise(tables))
-        return tables

@@ -1,78 +1,115 @@
 """The progress bar. Runs have no known length, so the time left is an estimate that improves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
 from rich.console import Console
-from rich.progress import BarColumn, Progress, ProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from saddlesim.running.plan import Plan
+from saddlesim.storage import columns
 from saddlesim.theory.passage import passage_time
 
-Report = Callable[[np.ndarray, np.ndarray, np.ndarray], None]
-_PREDICTED_CELLS = 12
+_MOST_PREDICTED_CELLS = 12  # asking theory about more would delay the start
+_LEAST_GROWTH = 1.1  # runs that are under way will get at least this much longer
 
 
-class Outlook:
-    """The work done and the work left, in steps weighted by their cost."""
+def _guessed_lengths(plan: Plan, budgets: np.ndarray) -> np.ndarray:
+    """For each cell, the steps that a run may be expected to take, or NaN."""
+    if plan.scenario.stop is None:
+        return budgets
+    predicted = columns.predicted(columns.STEPS)
+    if predicted in plan.cells:
+        return plan.cells[predicted].to_numpy(float)
+    guesses = np.full(len(budgets), np.nan)
+    if len(budgets) <= _MOST_PREDICTED_CELLS:
+        for position, entry in enumerate(plan.entries):
+            assert entry.cell.stop is not None
+            guesses[position] = passage_time(entry.cell, entry.cell.stop).steps
+    return guesses
+
+
+class Forecast:
+    """The work done and the work left, in steps weighted by their cost.
+
+    Parameters
+    ----------
+    plan
+        The cells.
+    runs
+        For each cell, how many runs are to be computed.
+    """
 
     def __init__(self, plan: Plan, runs: np.ndarray) -> None:
-        self.runs, self._plan = runs, plan
-        self.steps, self.finished = np.zeros(len(runs)), np.zeros(len(runs))
+        self.runs = runs
+        self.finished = np.zeros(len(runs))
+        self._steps = np.zeros(len(runs))
         self._budgets = np.array([entry.cell.max_steps for entry in plan.entries])
-        self._cost = np.ones(len(runs))
+        self._guesses = _guessed_lengths(plan, self._budgets)
+        self._costs = np.ones(len(runs))
         for placed in plan.groups:
-            self._cost[placed.positions] = placed.group.state_rows - 12
-        self._guesses = np.full(len(runs), np.nan) if plan.scenario.stop else self._budgets.copy()
-        if plan.scenario.stop:
-            self._ask_theory()
-
-    def _ask_theory(self) -> None:
-        known = self._plan.cells.get("predicted_steps")
-        if known is not None:
-            self._guesses = known.to_numpy(float, copy=True)
-        elif len(self.runs) <= _PREDICTED_CELLS:
-            self._guesses = np.array(
-                [passage_time(e.cell, e.cell.stop).steps for e in self._plan.entries if e.cell.stop]
-            )
+            self._costs[placed.positions] = placed.step_cost
 
     def add(self, positions: np.ndarray, steps: np.ndarray, finished: np.ndarray) -> None:
-        self.steps[positions] += steps
+        """Count some cells' new steps and newly finished runs."""
+        self._steps[positions] += steps
         self.finished[positions] += finished
 
-    def work(self) -> tuple[float, float]:
-        so_far = self.steps / np.maximum(self.runs, 1)
-        lengths = np.where(self.finished > 0, self.steps / np.maximum(self.finished, 1), self._guesses)
-        typical = np.mean(lengths[np.isfinite(lengths)]) if np.isfinite(lengths).any() else self._budgets
-        lengths = np.minimum(np.maximum(np.where(np.isfinite(lengths), lengths, typical), 1.1 * so_far), self._budgets)
-        left = np.where(self.finished < self.runs, np.maximum(lengths - so_far, 0) * self.runs, 0)
-        return float(self.steps @ self._cost), float(left @ self._cost)
+    def done(self) -> float:
+        """The work so far."""
+        return float(self._steps @ self._costs)
+
+    def left(self) -> float:
+        """An estimate of the work to come."""
+        so_far = self._steps / np.maximum(self.runs, 1)
+        lengths = np.minimum(np.maximum(self._lengths(), _LEAST_GROWTH * so_far), self._budgets)
+        steps_left = np.maximum(lengths - so_far, 0) * self.runs
+        return float(np.where(self.finished < self.runs, steps_left, 0) @ self._costs)
+
+    def _lengths(self) -> np.ndarray:
+        """The mean length of each cell's runs: from those that have finished, or theory, or the other cells."""
+        lengths = np.where(self.finished > 0, self._steps / np.maximum(self.finished, 1), self._guesses)
+        known = np.isfinite(lengths)
+        if not known.any():
+            return self._budgets
+        return np.where(known, lengths, lengths[known].mean())
+
+
+class ProgressBar:
+    """A forecast on display. `progress_bar` makes one."""
+
+    def __init__(self, display: Progress, forecast: Forecast) -> None:
+        self._display = display
+        self._forecast = forecast
+        self._task = display.add_task("compiling", total=None)
+
+    def add(self, positions: np.ndarray, steps: np.ndarray, finished: np.ndarray) -> None:
+        """Count some cells' new steps and newly finished runs, and show the new estimate."""
+        forecast = self._forecast
+        forecast.add(positions, steps, finished)
+        done = forecast.done()
+        self._display.update(
+            self._task,
+            completed=done,
+            total=done + forecast.left() + 1,  # Rich stops its clock once the total is reached
+            description=f"{forecast.finished.sum():,.0f} of {forecast.runs.sum():,} runs",
+        )
 
 
 @contextmanager
-def progress_bar(plan: Plan, runs: np.ndarray) -> Iterator[Report]:
-    """Gives a function to call with some cells' positions, their new steps and their newly finished runs."""
-    outlook = Outlook(plan, runs)
-    columns: list[str | ProgressColumn] = [
+def progress_bar(plan: Plan, runs: np.ndarray) -> Iterator[ProgressBar]:
+    """Show a bar on standard error for so many runs of each cell, and remove it at the end."""
+    forecast = Forecast(plan, runs)
+    with Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TimeElapsedColumn(),
         "elapsed, about",
         TimeRemainingColumn(),
         "left",
-    ]
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("compiling", total=None)
-
-        def report(positions: np.ndarray, steps: np.ndarray, finished: np.ndarray) -> None:
-            outlook.add(positions, steps, finished)
-            done, left = outlook.work()
-            bar.update(
-                task,
-                completed=done,
-                total=done + left + 1,
-                description=f"{outlook.finished.sum():,.0f} of {runs.sum():,} runs",
-            )
-
-        yield report
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+    ) as display:
+        yield ProgressBar(display, forecast)

@@ -3,77 +3,129 @@
 import numpy as np
 import pyarrow as pa
 
-from saddlesim.engine.header import CURSOR, DIVERGED, HEADER, STATUS, STEPS
+from saddlesim.engine.header import CURSOR, DIVERGED, HEADER, LIMIT, STATUS, STEPS
 from saddlesim.engine.kernel import Batch
-from saddlesim.running.plan import Placed, Plan
+from saddlesim.running.plan import PlacedGroup, Plan
+from saddlesim.storage import columns
 
 
-def lists(values: np.ndarray, lengths: np.ndarray | None = None) -> pa.Array:
-    """The rows of a matrix as a column of lists, each cut to its length."""
+def list_column(values: np.ndarray, lengths: np.ndarray | None = None) -> pa.Array:
+    """The rows of a matrix as a column of lists, each cut to its length if `lengths` are given."""
+    rows, width = values.shape
     if lengths is None:
-        lengths, flat = np.full(len(values), values.shape[1]), values.ravel()
+        lengths = np.full(rows, width)
+        flat = values.ravel()
     else:
-        flat = values[np.arange(values.shape[1]) < lengths[:, None]]
-    return pa.ListArray.from_arrays(np.r_[0, np.cumsum(lengths)].astype(np.int32), flat)
+        flat = values[np.arange(width) < lengths[:, None]]
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), flat)
 
 
-def rows_of(plan: Plan, placed: Placed, batch: Batch) -> pa.Table:
-    group, columns = placed.group, batch.columns
-    x, steps = columns[:, group.layout.x.rows], columns[:, STEPS]
+def is_traced(batch: Batch) -> bool:
+    """Whether its runs are traced. A batch holds only traced runs, or only others."""
+    return batch.traces.shape[1] > 0
+
+
+def out_of_budget(batch: Batch) -> Batch:
+    """The finished runs that could go on under a larger max_steps."""
+    spent = batch.columns[:, STEPS] == batch.columns[:, LIMIT]
+    return batch[spent & ~_diverged(batch)]
+
+
+def _diverged(batch: Batch) -> np.ndarray:
+    return batch.columns[:, STATUS] == DIVERGED
+
+
+def _identifiers(plan: Plan, placed: PlacedGroup, batch: Batch) -> dict[str, np.ndarray]:
+    return {columns.CELL: plan.ids[placed.positions[batch.cells]], columns.RUN: batch.runs}
+
+
+def _statuses(plan: Plan, batch: Batch) -> pa.Array:
+    spent = columns.CENSORED if plan.scenario.stop else columns.COMPLETED
+    by_code = ["running", columns.REACHED, columns.DIVERGED, spent]  # in the order of `engine.header`
+    return pa.array(by_code).take(batch.columns[:, STATUS].astype(int))
+
+
+def rows_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
+    """The row of each run in a finished batch."""
+    group = placed.group
+    x = batch.columns[:, group.layout.x.rows]
+    steps = batch.columns[:, STEPS]
     f, grad_norm, lambda_min = group.survey.measure(batch.cells, x, curvature=True).T
-    statuses = pa.array(["running", "reached", "diverged", "censored" if plan.scenario.stop else "completed"])
     table = {
-        "cell": plan.ids[placed.positions[batch.cells]],
-        "run": batch.runs,
-        "status": statuses.take(columns[:, STATUS].astype(int)),
-        "steps": steps.astype(np.int64),
-        "f": f,
-        "grad_norm": grad_norm,
-        "lambda_min": pa.array(lambda_min, from_pandas=True),
-        "x": lists(x),
+        **_identifiers(plan, placed, batch),
+        columns.STATUS: _statuses(plan, batch),
+        columns.STEPS: steps.astype(np.int64),
+        columns.F: f,
+        columns.GRAD_NORM: grad_norm,
+        columns.LAMBDA_MIN: pa.array(lambda_min, mask=np.isnan(lambda_min)),
+        columns.X: list_column(x),
     }
     for milestone, slot in zip(plan.scenario.milestone, group.layout.milestones, strict=True):
-        table[f"steps_{milestone.label}"] = pa.array(columns[:, slot.offset], mask=columns[:, slot.offset] < 0)
-    for label, values in group.measured(batch.cells, columns[:, HEADER:], steps):
-        table[label] = pa.array(values, mask=np.isnan(values) | (columns[:, STATUS] == DIVERGED))
+        first_met = batch.columns[:, slot.offset]  # negative if it never was
+        table[columns.milestone(milestone.label)] = pa.array(first_met, mask=first_met < 0)
+    for label, values in group.measured(batch.cells, batch.columns[:, HEADER:], steps):
+        table[label] = pa.array(values, mask=np.isnan(values) | _diverged(batch))
     return pa.table(table)
 
 
-def traces_of(plan: Plan, placed: Placed, batch: Batch) -> pa.Table:
-    """A run that has ended keeps its last values; one that diverged has infinite ones."""
-    assert plan.scenario.trace
-    group, (runs, points, _) = placed.group, batch.traces.shape
-    marks, lengths = batch.traces[:, :, 0], np.isfinite(batch.traces[:, :, 0]).sum(axis=1)
+def _snapshots(placed: PlacedGroup, batch: Batch) -> np.ndarray:
+    """x and the measures' states, by run and trace point. The points after a run's end repeat its last ones."""
+    points = batch.traces.shape[1]
+    recorded = batch.traces[:, :, 1:]
+    last = batch.columns[:, None, HEADER : HEADER + placed.group.traced_rows]
+    after_the_end = np.arange(points) >= batch.columns[:, CURSOR, None]
+    return np.where(after_the_end[:, :, None], last, recorded)
+
+
+def traces_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
+    """The trace of each run in a finished batch.
+
+    A run that has ended keeps its last values. One that diverged has infinite ones from then on.
+    """
+    assert plan.scenario.trace is not None
+    group = placed.group
+    marks = batch.traces[:, :, 0]
+    runs, points = marks.shape
+    lengths = np.isfinite(marks).sum(axis=1)  # a cell with fewer marks than others is padded with infinity
     last_step = batch.columns[:, STEPS, None]
-    ended = np.arange(points) >= batch.columns[:, CURSOR, None]
-    lost = (batch.columns[:, STATUS, None] == DIVERGED) & (marks >= last_step)
-    last = batch.columns[:, None, HEADER : HEADER + group.traced_rows]
-    rows = np.where(ended[:, :, None], last, batch.traces[:, :, 1:]).reshape(runs * points, -1)
+
+    # These have one entry for each run and point.
+    snapshots = _snapshots(placed, batch).reshape(runs * points, -1)
     cells = np.repeat(batch.cells, points)
-    f, grad_norm, _ = group.survey.measure(cells, rows[:, : group.d]).T
-    values = {
-        "f": f,
-        "grad_norm": grad_norm,
-        **dict(group.measured(cells, rows, np.minimum(marks, last_step).ravel())),
-    }
-    return pa.table({
-        "cell": plan.ids[placed.positions[batch.cells]],
-        "run": batch.runs,
-        "step": lists(marks, lengths),
-        **{name: lists(np.where(lost, np.inf, value.reshape(runs, points)), lengths) for name, value in values.items()},
-        "x": lists(rows[:, : group.d].reshape(runs, -1), lengths * group.d * (batch.runs < plan.scenario.trace.paths)),
-    })  # fmt: skip
+    steps = np.minimum(marks, last_step).ravel()
+    x = snapshots[:, : group.d]
+    f, grad_norm, _ = group.survey.measure(cells, x).T
+    quantities = {columns.F: f, columns.GRAD_NORM: grad_norm}
+    quantities.update(group.measured(cells, snapshots, steps))
+
+    table = {**_identifiers(plan, placed, batch), columns.STEP: list_column(marks, lengths)}
+    has_diverged = _diverged(batch)[:, None] & (marks >= last_step)
+    for name, values in quantities.items():
+        table[name] = list_column(np.where(has_diverged, np.inf, values.reshape(runs, points)), lengths)
+    path_lengths = np.where(batch.runs < plan.scenario.trace.paths, lengths * group.d, 0)
+    table[columns.X] = list_column(x.reshape(runs, -1), path_lengths)
+    return pa.table(table)
 
 
-def states_of(plan: Plan, placed: Placed, batch: Batch) -> pa.Table:
-    """Random streams are among the rows, so the floats are stored as their bits."""
-    positions, (runs, points, each) = placed.positions[batch.cells], batch.traces.shape
-    recorded = batch.columns[:, CURSOR].astype(int) * each
-    return pa.table({
-        "cell": plan.ids[positions],
-        "run": batch.runs,
-        "steps": batch.columns[:, STEPS].astype(np.int64),
-        "variant": plan.variants[positions, int(points > 0)],
-        "state": lists(batch.columns[:, : placed.group.state_rows].view(np.int64)),
-        "trace": lists(batch.traces.reshape(runs, points * each), recorded),
-    })  # fmt: skip
+def states_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
+    """All that each run of a batch needs in order to go on."""
+    runs, points, per_point = batch.traces.shape
+    recorded = batch.columns[:, CURSOR].astype(int) * per_point
+    # The random streams are integers kept among the floats, so the state is stored as its bits.
+    bits = batch.columns[:, : placed.group.state_rows].view(np.int64)
+    return pa.table(
+        {
+            **_identifiers(plan, placed, batch),
+            columns.STEPS: batch.columns[:, STEPS].astype(np.int64),
+            columns.VARIANT: plan.variants(placed.positions[batch.cells], is_traced(batch)),
+            columns.STATE: list_column(bits),
+            columns.TRACE: list_column(batch.traces.reshape(runs, points * per_point), recorded),
+        }
+    )
+
+
+def read_states(table: pa.Table) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The inverse of `states_of`, for runs of one group: a row for each state, and each trace so far."""
+    bits = table[columns.STATE].combine_chunks().flatten().to_numpy()
+    return bits.view(float).reshape(len(table), -1), list(table[columns.TRACE].to_numpy())

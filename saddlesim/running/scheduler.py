@@ -12,6 +12,8 @@ from saddlesim.engine.kernel import Batch, advance
 from saddlesim.running.backlog import Backlog
 from saddlesim.running.workers import Workers
 
+_LONGEST_WAIT = 0.5  # seconds; on some systems Ctrl-C cannot interrupt a wait
+
 
 @dataclass
 class Slice:
@@ -21,41 +23,60 @@ class Slice:
     finished: Batch
     steps: np.ndarray  # taken, for each cell of the group
 
+    @property
+    def finished_runs(self) -> np.ndarray:
+        """How many, for each cell of the group."""
+        return np.bincount(self.finished.cells, minlength=len(self.steps))
+
 
 class Scheduler:
-    def __init__(self, backlogs: list[Backlog], workers: Workers) -> None:
-        self._open, self._workers = deque(backlogs), workers
-        self._away: dict[Future, tuple[Backlog, Batch]] = {}
+    """Iterating over it does the work, and gives each `Slice` as it comes back.
 
-    def _submit(self) -> None:
-        while self._open and not (self._open[0].waiting or self._open[0].away):
-            self._open.popleft()
-        count = self._workers.count()
-        for backlog in self._open:
-            # One spare slice keeps the workers busy while finished runs are being handled.
-            while backlog.waiting and len(self._away) <= count:
-                batch = backlog.take(count)
-                future = self._workers.executor.submit(
-                    advance, *backlog.kernels, batch, backlog.pace, self._workers.seconds
-                )
-                self._away[future] = backlog, batch
-            if len(self._away) > count:
-                break
+    Parameters
+    ----------
+    backlogs
+        The runs to finish. Earlier backlogs are served first.
+    workers
+        Who advances the batches.
+    """
+
+    def __init__(self, backlogs: list[Backlog], workers: Workers) -> None:
+        self._backlogs = deque(backlogs)
+        self._workers = workers
+        self._in_flight: dict[Future[tuple[Batch, float]], tuple[Backlog, Batch]] = {}
 
     def __iter__(self) -> Iterator[Slice]:
         self._submit()
-        while self._away:
-            for future in wait(self._away, timeout=0.5, return_when=FIRST_COMPLETED).done:
-                backlog, sent = self._away[future]
+        while self._in_flight:
+            for future in wait(self._in_flight, timeout=_LONGEST_WAIT, return_when=FIRST_COMPLETED).done:
+                # The batch stays listed until it has come back whole, so that a checkpoint has it after a failure.
+                backlog, sent = self._in_flight[future]
                 batch, backlog.pace = future.result()
-                del self._away[future]
+                del self._in_flight[future]
                 finished = backlog.give_back(batch)
                 self._submit()
                 taken = batch.columns[:, STEPS] - sent.columns[:, STEPS]
-                yield Slice(backlog, finished, np.bincount(batch.cells, taken, len(backlog.group.cells)))
+                steps = np.bincount(batch.cells, weights=taken, minlength=len(backlog.group.cells))
+                yield Slice(backlog, finished, steps)
 
     def unfinished(self) -> Iterator[tuple[Backlog, Batch]]:
         """The latest known state of every run that has begun and not finished."""
-        held = [(backlog, batch) for backlog in self._open for batch in backlog.begun]
-        for backlog, batch in [*self._away.values(), *held]:
+        queued = [(backlog, batch) for backlog in self._backlogs for batch in backlog.begun]
+        for backlog, batch in [*self._in_flight.values(), *queued]:
             yield backlog, batch[batch.columns[:, STEPS] > 0]
+
+    def _submit(self) -> None:
+        while self._backlogs and self._backlogs[0].is_done:
+            self._backlogs.popleft()
+        threads = self._workers.count()
+        # One spare slice keeps the workers busy while finished runs are being handled.
+        most_in_flight = threads + 1
+        for backlog in self._backlogs:
+            while backlog.waiting > 0 and len(self._in_flight) < most_in_flight:
+                batch = backlog.take(threads)
+                future = self._workers.executor.submit(
+                    advance, backlog.step, backlog.burn_in, batch, backlog.pace, self._workers.seconds
+                )
+                self._in_flight[future] = backlog, batch
+            if len(self._in_flight) >= most_in_flight:
+                break

@@ -1,55 +1,104 @@
 """Turns the missing runs into backlogs, continuing from saved states where there are any."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from saddlesim.running.backlog import Backlog
-from saddlesim.running.plan import Placed, Plan
-from saddlesim.storage.tables import run_keys
+from saddlesim.running.plan import PlacedGroup, Plan
+from saddlesim.running.records import read_states
+from saddlesim.storage import columns
+from saddlesim.storage.tables import cell_positions, run_keys
 
 
-def _latest_states(plan: Plan, saved: Iterable[pa.Table], wanted: np.ndarray) -> tuple[np.ndarray, pa.Table | None]:
-    """The furthest usable state of each wanted run that has one, with their sorted keys."""
-    traced_runs = plan.scenario.trace.runs if plan.scenario.trace else 0
-    parts = []
-    for table in saved:
-        positions, runs = plan.cells.index.get_indexer(table["cell"].to_numpy()), table["run"].to_numpy()
-        usable = table["variant"].to_numpy() == plan.variants[positions, (runs < traced_runs).astype(int)]
-        usable &= table["steps"].to_numpy() <= plan.cells["max_steps"].to_numpy()[positions]
-        keys = run_keys(positions, runs)
-        parts.append(table.append_column("key", pa.array(keys)).filter(usable & np.isin(keys, wanted)))
-    if not parts:
-        return np.empty(0, int), None
-    table = pa.concat_tables(parts)
-    order = np.argsort(-table["steps"].to_numpy())
-    keys, furthest = np.unique(table["key"].to_numpy()[order], return_index=True)
-    return keys, table.take(order[furthest])
+def _flattened(runs_by_cell: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """For each of these runs, the index of its cell in the list, and its own index."""
+    counts = [len(runs) for runs in runs_by_cell]
+    return np.repeat(np.arange(len(counts)), counts), np.concatenate(runs_by_cell)
 
 
-def backlogs(plan: Plan, missing: list[np.ndarray], saved: Iterable[pa.Table], workers: int) -> dict[Backlog, Placed]:
-    """Traced runs get a backlog of their own, so that the others carry no buffers."""
-    everything = run_keys(np.repeat(np.arange(len(missing)), list(map(len, missing))), np.concatenate(missing))
-    begun_keys, states = _latest_states(plan, saved, everything)
-    traced_runs = plan.scenario.trace.runs if plan.scenario.trace else 0
-    work = {}
-    for placed in plan.groups:
-        group, lacking = placed.group, [missing[position] for position in placed.positions]
-        cells, runs = np.repeat(np.arange(len(lacking)), list(map(len, lacking))), np.concatenate(lacking)
-        if not len(runs):
-            continue
-        kernels = group.kernels(group.width(len(runs) / workers))
-        keys = run_keys(placed.positions[cells], runs)
-        begun = np.isin(keys, begun_keys)
-        for traced in (True, False):
-            chosen = (runs < traced_runs) == traced
-            marks = [plan.marks(cell.max_steps) for cell in group.cells] if traced else None
-            backlog = Backlog(group, kernels, cells[chosen & ~begun], runs[chosen & ~begun], marks)
-            if states is not None and (chosen := chosen & begun).any():
-                found = states.take(np.searchsorted(begun_keys, keys[chosen]))
-                columns = found["state"].combine_chunks().flatten().to_numpy().view(float).reshape(len(found), -1)
-                backlog.resume(cells[chosen], runs[chosen], columns, list(found["trace"].to_numpy()) if traced else [])
-            if backlog.waiting:
-                work[backlog] = placed
-    return work
+class _SavedStates:
+    """The furthest usable state of each missing run that has one. Runs are named by `run_keys`."""
+
+    def __init__(self, plan: Plan, saved: Iterable[pa.Table], missing: list[np.ndarray]) -> None:
+        wanted = run_keys(*_flattened(missing))
+        budgets = plan.cells[columns.MAX_STEPS].to_numpy()
+        tables, keys_by_table = [], []
+        for table in saved:
+            positions = cell_positions(table, plan.cells)
+            runs = table[columns.RUN].to_numpy()
+            keys = run_keys(positions, runs)
+            unchanged = table[columns.VARIANT].to_numpy() == plan.variants(positions, runs < plan.traced_runs)
+            within_budget = table[columns.STEPS].to_numpy() <= budgets[positions]
+            usable = unchanged & within_budget & np.isin(keys, wanted)
+            tables.append(table.filter(usable))
+            keys_by_table.append(keys[usable])
+
+        self._keys = np.empty(0, int)
+        self._table = pa.table({})
+        if tables:
+            table = pa.concat_tables(tables)
+            furthest_first = np.argsort(-table[columns.STEPS].to_numpy())
+            self._keys, firsts = np.unique(np.concatenate(keys_by_table)[furthest_first], return_index=True)
+            self._table = table.take(furthest_first[firsts])
+
+    def has(self, keys: np.ndarray) -> np.ndarray:
+        return np.isin(keys, self._keys)
+
+    def of(self, keys: np.ndarray) -> pa.Table:
+        return self._table.take(np.searchsorted(self._keys, keys))
+
+
+def _backlogs_of_group(
+    plan: Plan, placed: PlacedGroup, missing: list[np.ndarray], saved: _SavedStates, workers: int
+) -> list[Backlog]:
+    group = placed.group
+    cells, runs = _flattened([missing[position] for position in placed.positions])
+    if len(runs) == 0:
+        return []
+    kernels = group.kernels(group.width(len(runs) / workers))
+    keys = run_keys(placed.positions[cells], runs)
+    begun = saved.has(keys)
+
+    def backlog_of(chosen: np.ndarray, marks: list[np.ndarray]) -> Backlog:
+        fresh = chosen & ~begun
+        backlog = Backlog(group, kernels, cells[fresh], runs[fresh], marks)
+        resumed = chosen & begun
+        if resumed.any():
+            states, traces = read_states(saved.of(keys[resumed]))
+            backlog.resume(cells[resumed], runs[resumed], states, traces)
+        return backlog
+
+    # Traced runs get a backlog of their own, so that the others carry no buffers.
+    traced = runs < plan.traced_runs
+    found = []
+    if traced.any():
+        found.append(backlog_of(traced, [plan.marks(cell.max_steps) for cell in group.cells]))
+    if not traced.all():
+        found.append(backlog_of(~traced, marks=[]))
+    return found
+
+
+def backlogs(
+    plan: Plan, missing: list[np.ndarray], states: Iterable[pa.Table], workers: int
+) -> dict[Backlog, PlacedGroup]:
+    """The work that is left, each backlog with the group that it belongs to.
+
+    Parameters
+    ----------
+    plan
+        The cells.
+    missing
+        For each cell, the indices of the runs to compute.
+    states
+        Saved states of these cells' runs, as `Folder.states` gives them. Those that no longer fit are ignored.
+    workers
+        How many threads will share the runs, which decides how wide a kernel is worth having.
+    """
+    saved = _SavedStates(plan, states, missing)
+    return {
+        backlog: placed
+        for placed in plan.groups
+        for backlog in _backlogs_of_group(plan, placed, missing, saved, workers)
+    }

@@ -2,6 +2,7 @@
 
 import platform
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from typing import Any, TypedDict
 
@@ -21,18 +22,20 @@ class Manifest(TypedDict):
     scenario: dict[str, Any]  # as JSON, with the keys of a scenario file and all their defaults
 
 
+@cache
+def _package_versions() -> dict[str, str]:
+    return {package: version(package) for package in _PACKAGES}
+
+
 def new_manifest(scenario: dict[str, Any]) -> Manifest:
     """The manifest of a scenario that is being run here and now."""
     # This loads LLVM, which reading saved results does not need.
     from saddlesim.lanes.processor import description
 
-    versions = {"saddlesim": saddlesim.__version__, "python": platform.python_version()}
-    for package in _PACKAGES:
-        versions[package] = version(package)
     return Manifest(
         format=FORMAT,
         written=datetime.now(UTC).isoformat(timespec="seconds"),
-        versions=versions,
+        versions={"saddlesim": saddlesim.__version__, "python": platform.python_version(), **_package_versions()},
         processor=description(),
         scenario=scenario,
     )
