@@ -18,7 +18,7 @@ from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, located
 from saddlesim.present import export, text_tables
 from saddlesim.running.resume import check_compatible
-from saddlesim.scenario.queries import Figure, Query
+from saddlesim.scenario.queries import Query
 from saddlesim.storage.folder import Folder
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
@@ -85,28 +85,9 @@ class Result:
 
         Returns the Axes, or a list of them if there are several panels.
         """
-        from saddlesim.present.figures import layout, saving
+        from saddlesim.present.figures.plotting import plot
 
-        if ax is not None and not hasattr(ax, "set_xscale"):
-            raise InputError(f"ax is {ax!r}, but must be one Matplotlib Axes; name other keys, as in kind='survival'")
-        figures = [Figure.read(figure)] if figure else next(iter(saving.requested(self.tables).values()))
-        if figure:
-            if "kind" not in figure and "x" not in figure:
-                figures = [Figure.read(layout.default_figure(self.tables).model_dump(exclude_defaults=True) | figure)]
-            check_query(self.tables, figures[0])
-        if figures[0].kind == "animation":
-            raise InputError("an animation is a file: put it among the scenario's figures, and call save_figures")
-        if ax is not None:
-            with saving.styled():
-                layout.draw_on(ax, self.tables, figures[0])
-            return ax
-        from matplotlib import pyplot
-
-        # The first figure loads a notebook's backend, which changes settings that leaving the style would undo.
-        canvas = pyplot.figure()
-        with saving.styled():
-            axes = [panel.ax for panel in layout.draw(canvas, self.tables, figures)]
-        return axes if len(axes) > 1 else axes[0]
+        return plot(self.tables, ax, figure)
 
     def save_figures(self, folder: str | Path, format: str = "png") -> list[Path]:
         """Write the scenario's figures as png, pdf or svg, and return their paths."""

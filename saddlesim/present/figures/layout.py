@@ -1,176 +1,101 @@
-"""Arranges figure requests as rows of panels, with their titles and legends."""
+"""Arranges the panels of several requests in one figure, and sizes the figure to hold them.
 
-from collections.abc import Callable
-from itertools import chain
-from textwrap import fill
+A *tier* is the panels that start a new row of the grid and share a legend. Each request is one,
+unless every request has a single panel: then they form one tier together.
+"""
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import MaxNLocator
+import math
+import textwrap
 
-from saddlesim.analysis.curves import Answers, default_x, grouped, series, swept_numbers
-from saddlesim.analysis.samples import select
-from saddlesim.errors import InputError
-from saddlesim.present.figures import heatmap, plane, scaling
-from saddlesim.present.figures import series as bands
+from matplotlib.figure import Figure
+
+from saddlesim.present.figures.kinds import draw_panels
+from saddlesim.present.figures.labels import escaped
+from saddlesim.present.figures.legends import add_legends, room_for_legends
 from saddlesim.present.figures.panel import Panel
-from saddlesim.present.figures.style import Palette, caption, label_log_axis, text
-from saddlesim.scenario.queries import Figure
+from saddlesim.present.figures.requests import PanelCells, split_into_panels, with_default_x
+from saddlesim.scenario.queries import Figure as FigureRequest
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import exact
 
-_KINDS: dict[str, Callable[[Panel], None]] = {
-    "scaling": scaling.scaling, "slopes": scaling.slopes, "ridge": scaling.ridge, "heatmap": heatmap.heatmap,
-    "survival": bands.survival, "trace": bands.trace, "paths": plane.paths, "cloud": plane.cloud,
-    "animation": plane.draw_contours,
-}  # fmt: skip
-MOST_PANELS, MOST_SERIES = 12, 24
-Part = tuple[dict, np.ndarray]
+MOST_PANELS = 12  # for each request
 
+# In inches.
+_PANEL_WIDTH = 3.7
+_WIDE_PANEL_WIDTH = 4.4
+_PANEL_HEIGHT = 3.1
+_MARGIN_WIDTH = 0.2
+_TITLE_HEIGHT = 0.4
+_LEGEND_ENTRY_HEIGHT = 0.19
+_LEGEND_MARGIN_HEIGHT = 0.5
 
-def default_figure(tables: Tables) -> Figure:
-    """What best shows a result that asks for nothing."""
-    swept = swept_numbers(tables)
-    panels = "landscape" if tables.cells["landscape"].nunique() > 1 else None
-    if len(swept) > 1 and tables.cells[swept[1]].nunique() > 6:
-        return Figure(kind="heatmap", x=swept[0], over=swept[1])
-    traced = tables.traces is not None and not tables.scenario["stop"]
-    return Figure(
-        kind="trace" if traced and len(tables.cells) <= 8 else "scaling" if swept else "survival", panels=panels
-    )
+_TITLE_CHARACTERS_PER_INCH = 11
+
+_Tier = list[tuple[FigureRequest, list[PanelCells]]]
 
 
-def _parts(tables: Tables, figure: Figure) -> list[Part]:
-    """The cells of each panel. Kinds that cannot overlay series give each its own panel."""
-    positions = select(tables, figure.where, undecided=True)
-    if not len(positions):
-        return [({}, positions)]
-    if figure.kind == "heatmap":
-        return series(tables, positions, figure.x, figure.over)
-    if figure.panels is None and figure.kind in ("paths", "cloud", "animation"):
-        return series(tables, positions)
-    parts = grouped(tables, positions, [figure.panels] if figure.panels else [])
-    # Cells that do not use the panels' variable belong in every panel.
-    common = [part for name, part in parts if not name]
-    return [(name, np.sort(np.concatenate([part, *common]))) for name, part in parts if name] or parts
+def _tiers(tables: Tables, requests: list[FigureRequest]) -> tuple[list[_Tier], int]:
+    """The tiers, and the number of panels that are left out of them."""
+    parts: _Tier = []
+    left_out = 0
+    for given in requests:
+        request = with_default_x(tables, given)
+        contents = split_into_panels(tables, request)
+        parts.append((request, contents[:MOST_PANELS]))
+        left_out += len(contents[MOST_PANELS:])
+    if all(len(contents) == 1 for _, contents in parts):
+        return [parts], left_out
+    return [[part] for part in parts], left_out
 
 
-def _draw_panel(ax: Axes, figure: Figure, answers: Answers, part: Part, everything: np.ndarray) -> Panel:
-    tables, (name, positions) = answers.tables, part
-    panel = Panel(ax, figure, answers, Palette(tables), positions, everything)
-    if not len(positions):
-        panel.say("No cell meets this figure's where")
-        return panel
-    curves = series(
-        tables,
-        positions,
-        *((figure.x, figure.over) if figure.kind in ("scaling", "slopes", "ridge", "heatmap") else ()),
-    )
-    if len(curves) > MOST_SERIES:
-        panel.positions = np.sort(np.concatenate([cells for _, cells in curves[:MOST_SERIES]]))
-        panel.explain_mark(f"the first {MOST_SERIES} of {len(curves):,} series", linestyle="")
-    _KINDS[figure.kind](panel)
-    panel.draw_lines()
-    ax.autoscale_view()
-    for axis in (ax.xaxis, ax.yaxis):
-        if axis.get_scale() == "log":
-            label_log_axis(axis)
-        elif axis is ax.xaxis and figure.kind == "survival":
-            axis.set_major_locator(MaxNLocator(4))
-        if figure.kind == "heatmap" and (swept := figure.x if axis is ax.xaxis else figure.over):
-            values = np.unique(answers.numbers(swept, positions))
-            if len(values) <= 6 and np.isfinite(values).all():
-                axis.set_ticks(values, list(map(exact, values)))
-    ax.set_title(
-        fill(", ".join(filter(None, [text(figure.title or ""), caption(name)])), 48), pad=13 if figure.lines else 6
-    )
-    return panel
+def _grid_width(most_panels: int) -> int:
+    """Up to three panels go side by side, but four make a square."""
+    return 2 if most_panels == 4 else min(most_panels, 3)
 
 
-def _add_legends(panels: list[Panel], across: int, shown: set[str]) -> None:
-    """One beside the row, or one under each panel where they hold fits or series of their own."""
-    first, *others = ({label for label in panel.legend if not panel.is_mark(label)} for panel in panels)
-    own = any(other and (first.isdisjoint(other) or any(": slope " in label for label in other)) for other in others)
-    for group in [[panel] for panel in panels] if own else [panels]:
-        handles = {label: handle for panel in group for label, handle in panel.legend.items()}
-        labels = sorted(handles, key=lambda label: any(panel.is_mark(label) for panel in group))
-        if labels and (own or not set(labels) <= shown):
-            ax = group[min(across, len(group)) - 1].ax
-            below = own or group[0].figure.kind == "heatmap"
-            place: dict = {
-                "loc": "upper left",
-                "bbox_to_anchor": (-0.08, -0.2) if below else (1.02, 1),
-                "borderaxespad": 0,
-            }
-            ax.legend([handles[label] for label in labels], labels, **place)
-        shown |= {label.partition(": slope ")[0] for label in labels}
-
-
-def _same_height(axes: list[Axes]) -> None:
-    limits = np.array([ax.get_ylim() for ax in axes])
-    for ax in axes:
-        ax.set_ylim(limits.min(), limits.max())
-
-
-def _completed(tables: Tables, figure: Figure) -> Figure:
-    return figure.model_copy(update={"x": figure.x or default_x(tables)})
-
-
-def draw_on(ax: Axes, tables: Tables, figure: Figure) -> None:
-    figure = _completed(tables, figure)
-    part, *others = _parts(tables, figure)
-    if others:
-        raise InputError(f"this figure has {len(others) + 1} panels, so one ax cannot hold it; narrow it with where")
-    panel = _draw_panel(ax, figure, Answers(tables, figure), part, part[1])
-    if panel.legend:
-        ax.legend(list(panel.legend.values()), list(panel.legend))
-
-
-def _draw_request(axes: list[Axes], tables: Tables, figure: Figure, parts: list[Part]) -> list[Panel]:
-    answers, cells = Answers(tables, figure), np.concatenate([positions for _, positions in parts])
-    panels = [_draw_panel(ax, figure, answers, part, cells) for ax, part in zip(axes, parts, strict=True)]
-    if figure.kind == "trace" and figure.panels != "landscape" and len({ax.get_yscale() for ax in axes}) == 1:
-        _same_height(axes)
-    return panels
-
-
-def draw(canvas: Canvas, tables: Tables, figures: list[Figure]) -> list[Panel]:
-    """Each request starts a new row, unless all have one panel. The canvas is sized to fit them."""
-    requests = [(figure := _completed(tables, given), _parts(tables, figure)) for given in figures]
-    left_out = sum(len(parts[MOST_PANELS:]) for _, parts in requests)
-    requests = [(figure, parts[:MOST_PANELS]) for figure, parts in requests]
-    lines = [requests] if all(len(parts) == 1 for _, parts in requests) else [[request] for request in requests]
-    counts = [sum(len(parts) for _, parts in line) for line in lines]
-    across = 2 if max(counts) == 4 else min(max(counts), 3)
-    firsts = np.cumsum([0, *(-(-count // across) for count in counts)])
-    canvas.set_layout_engine("constrained")
-    grid, rows, shown = canvas.add_gridspec(firsts[-1], across), [], set[str]()
-    for line, first in zip(lines, firsts, strict=False):
-        row: list[Panel] = []
-        for figure, parts in line:
-            axes = [canvas.add_subplot(grid[int(first) * across + len(row) + k]) for k in range(len(parts))]
-            row += _draw_request(axes, tables, figure, parts)
-        _add_legends(row, across, shown)
-        rows.append(row)
-    _fit(canvas, rows, across, firsts[-1])
-    if title := tables.scenario["title"] + f" ({left_out:,} more panels are left out)" * bool(left_out):
-        canvas.suptitle(fill(text(title), int(11 * canvas.get_figwidth())), fontsize=11)
-    return list(chain(*rows))
-
-
-def _fit(canvas: Canvas, rows: list[list[Panel]], across: int, down: int) -> None:
-    """Give every panel the same room, and the legends theirs on top of it."""
+def _resize(figure: Figure, tiers: list[list[Panel]], tier_rows: list[int], grid_width: int) -> None:
+    """Give every panel the same room, and add what the legends need."""
     beside, below = 0.0, 0.0
-    for panels in rows:
-        sizes = [
-            (legend.get_window_extent(), legend.get_bbox_to_anchor().x0 > panel.ax.bbox.x1)
-            for panel in panels
-            if (legend := panel.ax.get_legend())
-        ]
-        beside = max([beside, *(box.width / canvas.dpi for box, at_side in sizes if at_side)])
-        lines = -(-len(panels) // across)
-        below += lines * max([0, *(box.height / canvas.dpi for box, at_side in sizes if not at_side)])
-    tallest = max([0, *(len(panel.legend) for panel in rows[0] if beside)])
-    wide = 4.4 if across == 1 or rows[0][0].figure.kind == "heatmap" else 3.7
-    canvas.set_size_inches(wide * across + beside + 0.2, max(3.1 * down, 0.19 * tallest + 0.5) + below + 0.4)
+    for panels, rows in zip(tiers, tier_rows, strict=True):
+        legend_width, legend_height = room_for_legends(panels)
+        beside = max(beside, legend_width / figure.dpi)
+        below += rows * (legend_height / figure.dpi)
+    wide = grid_width == 1 or tiers[0][0].request.kind == "heatmap"
+    width = grid_width * (_WIDE_PANEL_WIDTH if wide else _PANEL_WIDTH)
+    height = sum(tier_rows) * _PANEL_HEIGHT
+    if beside > 0:  # a long legend at the side may be taller than the panels
+        entries = max(len(panel.legend.handles) for panel in tiers[0])
+        height = max(height, entries * _LEGEND_ENTRY_HEIGHT + _LEGEND_MARGIN_HEIGHT)
+    figure.set_size_inches(width + beside + _MARGIN_WIDTH, height + below + _TITLE_HEIGHT)
+
+
+def _add_title(figure: Figure, title: str, left_out: int) -> None:
+    if left_out:
+        title += f" ({left_out:,} more panels are left out)"
+    if title:
+        characters = int(_TITLE_CHARACTERS_PER_INCH * figure.get_figwidth())
+        figure.suptitle(textwrap.fill(escaped(title), characters), fontsize=11)
+
+
+def draw_figure(figure: Figure, tables: Tables, requests: list[FigureRequest]) -> list[Panel]:
+    """Draw these requests on an empty figure, and return all its panels in reading order."""
+    tiers, left_out = _tiers(tables, requests)
+    panel_counts = [sum(len(contents) for _, contents in tier) for tier in tiers]
+    grid_width = _grid_width(max(panel_counts))
+    tier_rows = [math.ceil(count / grid_width) for count in panel_counts]
+    figure.set_layout_engine("constrained")
+    grid = figure.add_gridspec(sum(tier_rows), grid_width)
+
+    drawn: list[list[Panel]] = []
+    for index, tier in enumerate(tiers):
+        first_slot = sum(tier_rows[:index]) * grid_width
+        panels: list[Panel] = []
+        for request, contents in tier:
+            next_slot = first_slot + len(panels)
+            axes = [figure.add_subplot(grid[next_slot + k]) for k in range(len(contents))]
+            panels += draw_panels(axes, tables, request, contents)
+        drawn.append(panels)
+
+    add_legends(drawn, grid_width)
+    _resize(figure, drawn, tier_rows, grid_width)
+    _add_title(figure, tables.title, left_out)
+    return [panel for panels in drawn for panel in panels]

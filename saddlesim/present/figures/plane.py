@@ -1,76 +1,68 @@
-"""The plane of the first and last coordinates: paths over the contours, and clouds of steps."""
-
-from typing import Any
+"""Paths over the contours of f, in the plane of the first and last coordinates."""
 
 import numpy as np
 
-from saddlesim.analysis.bands import paths as traced_paths
+from saddlesim.analysis.bands import paths
 from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.style import LineOptions
+from saddlesim.storage import columns
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# The quantiles of f at which contours lie. They crowd towards the low values, where the runs go.
+_CONTOUR_QUANTILES = np.linspace(0.1, 0.97, 14) ** 2
+_MOST_PATHS = 16  # for each cell
+_FARTHEST = 1e100  # beyond this, a diverging run would overflow Matplotlib's arithmetic
+_DOT = LineOptions(linestyle="", markeredgecolor="black", markeredgewidth=0.7, zorder=3)
+_START = _DOT | LineOptions(color="white", marker="*", markersize=9)
+_LAST_ITERATE = _DOT | LineOptions(marker="o", markersize=4.5)
 
 
-def _axis_names(panel: Panel) -> tuple[str, str]:
-    return "x₁", f"x{panel.tables.cells['d'].iloc[panel.positions[0]]}".translate(_SUBSCRIPTS)
+def axis_names(panel: Panel) -> tuple[str, str]:
+    """The names of the first and last coordinates."""
+    d = panel.tables.cells[columns.D].iloc[panel.positions[0]]
+    return "x₁", f"x{d}".translate(_SUBSCRIPTS)
+
+
+def paths_in_plane(panel: Panel, position: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One cell's traced steps, and its first and its last coordinate, each by run and step."""
+    steps, x = paths(panel.tables, position)
+    return steps, x[:, :, 0], x[:, :, -1]
 
 
 def draw_contours(panel: Panel) -> None:
+    """Label the plane, and draw the contours of the panel's first cell if they were saved."""
     tables, ax = panel.tables, panel.ax
-    panel.label_axes(*_axis_names(panel))
+    panel.label_axes(*axis_names(panel))
     ax.grid(False)
     if tables.contours is None:
         return
-    for row in tables.contours.filter(
-        tables.contours["cell"].to_numpy() == tables.cells.index[panel.positions[0]]
-    ).to_pylist():
-        f = np.ma.masked_invalid(np.reshape(row["f"], (len(row["up"]), -1)))
-        levels = np.unique(np.quantile(f.compressed(), np.linspace(0.1, 0.97, 14) ** 2)) if f.count() else np.empty(0)
+    of_first_cell = tables.contours[columns.CELL].to_numpy() == tables.cells.index[panel.positions[0]]
+    for grid in tables.contours.filter(of_first_cell).to_pylist():
+        across, up = grid[columns.ACROSS], grid[columns.UP]
+        f = np.reshape(grid[columns.F], (len(up), len(across)))
+        finite = f[np.isfinite(f)]
+        levels = np.unique(np.quantile(finite, _CONTOUR_QUANTILES)) if len(finite) else np.empty(0)
         if len(levels) > 1:
-            ax.contour(
-                row["across"], row["up"], f, levels=levels, colors="0.75", linewidths=0.6, linestyles="solid", zorder=1
-            )
-        ax.set(xlim=(row["across"][0], row["across"][-1]), ylim=(row["up"][0], row["up"][-1]))
+            masked = np.ma.masked_invalid(f)
+            ax.contour(across, up, masked, levels=levels, colors="0.75", linewidths=0.6, linestyles="solid", zorder=1)
+        ax.set_xlim(across[0], across[-1])
+        ax.set_ylim(up[0], up[-1])
 
 
-def paths(panel: Panel) -> None:
+def _drawable(coordinate: np.ndarray) -> np.ndarray:
+    return np.where(abs(coordinate) < _FARTHEST, coordinate, np.nan)[:_MOST_PATHS]
+
+
+def draw_paths(panel: Panel) -> None:
+    """Draw the traced paths of each cell over the contours, with their starts and last iterates."""
     draw_contours(panel)
-    dot: dict[str, Any] = {"linestyle": "", "markeredgecolor": "black", "markeredgewidth": 0.7, "zorder": 3}
     for label, position, style in panel.each_cell():
-        _, x = traced_paths(panel.tables, position)
-        x = np.where(abs(x) < 1e100, x, np.nan)[:16]
-        panel.ax.plot(x[:, :, 0].T, x[:, :, -1].T, color=style["color"], linewidth=0.6, alpha=0.65)
-        panel.ax.plot(x[:, -1, 0], x[:, -1, -1], color=style["color"], marker="o", markersize=4.5, **dot)
-        panel.ax.plot(x[:, 0, 0], x[:, 0, -1], color="white", marker="*", markersize=9, **dot)
+        _, across, up = paths_in_plane(panel, position)
+        across, up = _drawable(across), _drawable(up)
+        panel.ax.plot(across.T, up.T, color=style["color"], linewidth=0.6, alpha=0.65)
+        panel.ax.plot(across[:, -1], up[:, -1], **_LAST_ITERATE | LineOptions(color=style["color"]))
+        panel.ax.plot(across[:, 0], up[:, 0], **_START)
         if len(panel.positions) > 1:
-            panel.explain(label, **style)
-    panel.explain_mark("start", color="white", marker="*", markersize=9, **dot)
-    panel.explain_mark("last iterate", marker="o", markersize=4.5, **dot)
-
-
-def cloud(panel: Panel) -> None:
-    """The steps themselves over eta, which are A g, wherever two neighbouring steps were traced."""
-    reach = []
-    for label, position, style in panel.each_cell():
-        steps, x = traced_paths(panel.tables, position)
-        eta = panel.tables.cells.iloc[position].get("optimizer.eta", np.nan)
-        moves = -np.diff(x, axis=1)[:, np.diff(steps) == 1][:, :, [0, -1]].reshape(-1, 2) / eta
-        moves = moves[np.isfinite(moves).all(axis=1)]
-        if len(moves) < 3:
-            panel.say("This needs a constant η and a\ntrace of neighbouring steps")
-            continue
-        panel.ax.scatter(moves[:, 0], moves[:, 1], s=3, color=style["color"], alpha=0.3, linewidths=0, rasterized=True)
-        variances, axes = np.linalg.eigh(np.cov(moves.T))
-        turn = np.linspace(0, 2 * np.pi, 100)
-        ellipse = moves.mean(axis=0)[:, None] + 2 * axes * np.sqrt(np.maximum(variances, 0)) @ [
-            np.cos(turn),
-            np.sin(turn),
-        ]
-        panel.ax.plot(*ellipse, color="black", linewidth=0.8)
-        panel.explain_mark("two deviations", color="black", linewidth=0.8)
-        if len(panel.positions) > 1:
-            panel.explain(label, **style)
-        reach.append(4 * np.sqrt(variances[-1]) + abs(moves.mean(axis=0)).max())
-    if limit := max(reach, default=0):
-        panel.ax.set(xlim=(-limit, limit), ylim=(-limit, limit), aspect="equal")
-    across, up = _axis_names(panel)
-    panel.label_axes(f"A g along {across}", f"A g along {up}")
+            panel.legend.add_series(label, **style)
+    panel.legend.add_mark("start", **_START)
+    panel.legend.add_mark("last iterate", **_LAST_ITERATE)

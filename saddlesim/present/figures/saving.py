@@ -1,58 +1,40 @@
 """A result's figures as files."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import matplotlib as mpl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure as Canvas
+from matplotlib.figure import Figure
 
 from saddlesim.errors import InputError, unknown
 from saddlesim.files import replacing
-from saddlesim.present.figures.layout import default_figure, draw
-from saddlesim.present.figures.style import RC
-from saddlesim.scenario.queries import Figure
+from saddlesim.present.figures.animation import save_gif
+from saddlesim.present.figures.layout import draw_figure
+from saddlesim.present.figures.requests import requests_by_file
+from saddlesim.present.figures.style import styled
 from saddlesim.storage.tables import Tables
 
-# With no date in them, the same results give the same files.
-FORMATS: dict[str, dict] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
+# By format. With no date in them, the same results give the same files.
+_METADATA: dict[str, dict[str, None]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-@contextmanager
-def styled() -> Iterator[None]:
-    with mpl.rc_context(RC), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Data has no positive values")  # the panel says so itself
-        yield
-
-
-def requested(tables: Tables) -> dict[str, list[Figure]]:
-    """The scenario's figures by file name. Those that share a name are the rows of one file."""
-    files: dict[str, list[Figure]] = {}
-    for figure in [Figure.read(table) for table in tables.scenario["figure"]] or [default_figure(tables)]:
-        name = figure.name or (figure.kind if figure.kind not in files else f"{figure.kind}_{len(files) + 1}")
-        files.setdefault(name + ".gif" * (figure.kind == "animation"), []).append(figure)
-    return files
-
-
-def save_figures(tables: Tables, folder: Path, format: str = "png") -> list[Path]:
-    if format not in FORMATS:
-        raise unknown("format", format, FORMATS)
+def save_figures(tables: Tables, folder: Path, file_format: str = "png") -> list[Path]:
+    """Write the scenario's figures into a folder, and return their paths. An animation is always a GIF."""
+    if file_format not in _METADATA:
+        raise unknown("format", file_format, _METADATA)
     if folder.is_file():
         raise InputError(f"{folder} is a file; choose a folder for the figures")
     folder.mkdir(parents=True, exist_ok=True)
     paths = []
-    for name, figures in requested(tables).items():
-        animated = figures[0].kind == "animation"
-        paths.append(folder / (name if animated else f"{name}.{format}"))
-        with styled(), replacing(paths[-1]) as draft:
-            canvas = FigureCanvasAgg(Canvas()).figure
-            panels = draw(canvas, tables, figures)
+    for name, requests in requests_by_file(tables).items():
+        animated = requests[0].kind == "animation"
+        path = folder / (name if animated else f"{name}.{file_format}")
+        with styled(), replacing(path) as draft:
+            # A figure on a canvas of its own needs no display, and stays out of pyplot's list.
+            figure = FigureCanvasAgg(Figure()).figure
+            panels = draw_figure(figure, tables, requests)
             if animated:
-                from saddlesim.present.figures.animation import save_gif
-
-                save_gif(canvas, panels, draft)
+                save_gif(figure, panels, draft)
             else:
-                canvas.savefig(draft, format=format, metadata=FORMATS[format])
+                figure.savefig(draft, format=file_format, metadata=_METADATA[file_format])
+        paths.append(path)
     return paths

@@ -1,0 +1,62 @@
+"""Points with intervals against a swept value, and the lines that they are compared with."""
+
+import numpy as np
+from matplotlib.typing import ColorType
+
+from saddlesim.analysis import fits
+from saddlesim.analysis.censored import Estimate
+from saddlesim.analysis.curves import Curve
+from saddlesim.present.figures.labels import escaped
+from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions
+
+INTERVAL_WIDTH = 0.9
+REFERENCE_LINE = LineOptions(color=GUIDE_COLOUR, linestyle=":", linewidth=1)
+_REFERENCE_LIFT = 1.8  # the factor by which the reference line clears the points
+
+
+def draw_points(
+    panel: Panel, x: np.ndarray, y: Estimate, style: LineOptions, budgets: np.ndarray | None = None
+) -> None:
+    """Draw the finite estimates, each with its interval.
+
+    An interval with no upper end reaches up to its budget, if `budgets` are given. Any other end that
+    the axis cannot hold is left off.
+    """
+    finite = np.isfinite(y[0])
+    value, low, high = (np.where(finite, part, np.nan) for part in y)
+    open_end = value if budgets is None else np.maximum(budgets, value)
+    high = np.where(np.isfinite(high), high, open_end)
+    floor = 0 if panel.ax.get_yscale() == "log" else -np.inf
+    low = np.where(low > floor, low, value)
+    panel.ax.vlines(x, low, high, color=style["color"], linewidth=INTERVAL_WIDTH)
+    panel.ax.plot(x, np.where(value > floor, value, np.nan), **style)
+
+
+def keep_in_view(panel: Panel, x: np.ndarray) -> None:
+    """Stretch the x axis over these values, whether or not a point is drawn at each."""
+    panel.ax.update_datalim(np.column_stack([x, np.ones(len(x))]), updatey=False)
+
+
+def draw_prediction(panel: Panel, curve: Curve, colour: ColorType) -> None:
+    """Draw the request's `predicted` formula, if it has one, at the curve's points."""
+    if panel.request.predicted:
+        panel.draw_predicted(curve.x, panel.answers.numbers(panel.request.predicted, curve.first_cells), colour)
+
+
+def add_reference_to_legend(panel: Panel) -> None:
+    label = panel.request.slope_label or f"slope {panel.request.slope:.3g}"
+    panel.legend.add_mark(escaped(label), **REFERENCE_LINE)
+
+
+def draw_reference(panel: Panel, x: np.ndarray, y: np.ndarray) -> None:
+    """Draw a power law with the request's `slope`, if it has one, just above these points."""
+    slope = panel.request.slope
+    usable = np.isfinite(fits.log(x)) & np.isfinite(fits.log(y))
+    if slope is None or not usable.any():
+        return
+    x, y = x[usable], y[usable]
+    ends = np.array([x.min(), x.max()])
+    factor = _REFERENCE_LIFT * np.max(y / x**slope)
+    panel.ax.plot(ends, factor * ends**slope, **REFERENCE_LINE)
+    add_reference_to_legend(panel)

@@ -1,0 +1,28 @@
+"""The best value of one swept variable against another."""
+
+import numpy as np
+
+from saddlesim.analysis.resampling import estimate
+from saddlesim.present.figures.labels import symbols, with_slope
+from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.points import draw_points, draw_prediction, draw_reference
+
+
+def draw_ridge(panel: Panel) -> None:
+    """Draw the value of `over` at which y is least, against x, for each series."""
+    request = panel.request
+    assert request.x and request.over
+    curves = panel.styled_curves()
+    x = np.concatenate([curve.x for _, curve, _ in curves])
+    best = np.concatenate([curve.best[0] for _, curve, _ in curves])
+    panel.scale_axes(x, best)
+    for label, curve, style in curves:
+        draw_points(panel, curve.x, estimate(curve.best), style)
+        draw_prediction(panel, curve, style["color"])
+        if request.fit is not False:
+            label = with_slope(label, curve.x, curve.best)
+        panel.legend.add_series(label, **style)
+    draw_reference(panel, x, best)
+    if not np.isfinite(best).any():
+        panel.write_note("Every best value lies\nat an end of the range")
+    panel.label_axes(request.x, f"best {request.over_label or symbols(request.over)}")

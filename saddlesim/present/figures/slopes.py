@@ -1,0 +1,28 @@
+"""The exponent through each three neighbouring points, which shows where a power law sets in."""
+
+import numpy as np
+
+from saddlesim.analysis import fits
+from saddlesim.analysis.resampling import estimate
+from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.points import REFERENCE_LINE, add_reference_to_legend, draw_points, keep_in_view
+
+
+def draw_slopes(panel: Panel) -> None:
+    """Draw the local slope of log y against log x, for each series."""
+    request = panel.request
+    assert request.x
+    panel.ax.set_xscale("log")
+    for label, curve, style in panel.styled_curves():
+        keep_in_view(panel, curve.x[curve.x > 0])
+        x, draws = fits.local_slopes(curve.x, curve.draws)
+        draw_points(panel, x, estimate(draws), style)
+        panel.legend.add_series(label, **style)
+        if request.predicted:
+            predicted = panel.answers.numbers(request.predicted, curve.first_cells)
+            _, predicted_slopes = fits.local_slopes(curve.x, predicted[np.newaxis])
+            panel.draw_predicted(x, predicted_slopes[0], style["color"])
+    if request.slope is not None:
+        panel.ax.axhline(request.slope, **REFERENCE_LINE)
+        add_reference_to_legend(panel)
+    panel.label_axes(request.x, "local slope")
