@@ -1,12 +1,13 @@
 """What a simulation returns."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from saddlesim.analysis import bands, comparisons
 from saddlesim.analysis.censored import survival
@@ -17,88 +18,318 @@ from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, located
 from saddlesim.present import export, text_tables
+from saddlesim.present.hints import hints
 from saddlesim.running.resume import check_compatible
 from saddlesim.scenario.queries import Query
+from saddlesim.storage import columns
 from saddlesim.storage.folder import Folder
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
 
+# Matplotlib and Jinja are slow to import, so each is imported by the methods that need it.
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_ROWS_IN_REPR = 60
+
+
+def _shares(quantiles: ArrayLike) -> Sequence[float]:
+    """One quantile or several, as a list."""
+    return np.atleast_1d(np.asarray(quantiles, float)).tolist()
+
 
 class Result:
-    """Every interval is a 95% one, and no statistic drops a run that did not finish."""
+    """The runs of a scenario, with their statistics, figures and tables.
+
+    `simulate`, `run` and `load` each return one. A *cell* is one combination of a landscape, a noise,
+    an optimizer and a point of the sweep. Every interval is a 95% one. No statistic drops a run:
+    one that spent its budget or diverged counts as never arriving.
+
+    Parameters
+    ----------
+    tables : Tables
+        The tables that it is a view of.
+
+    Examples
+    --------
+    The examples of the methods below use this result.
+
+    >>> import saddlesim as ss
+    >>> result = ss.simulate(
+    ...     ss.Staib(),
+    ...     [ss.SGD("eta"), ss.RMSProp("eta")],
+    ...     noise=ss.Gaussian([1, 0.1]),
+    ...     stop=ss.SecondOrder(1e-3),
+    ...     sweep={"eta": [0.003, 0.006, 0.01]},
+    ...     runs=32,
+    ...     trace=True,
+    ... )
+    """
 
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        """One row for each run, as in `runs.parquet`. It is a copy: changing it changes nothing else."""
+        """One row for each run, as in `runs.parquet`. It is a copy: changing it changes nothing else.
+
+        Examples
+        --------
+        >>> result.runs.groupby("optimizer").size().to_dict()
+        {'rmsprop': 96, 'sgd': 96}
+        """
         return self.tables.wide().to_pandas()
 
     @property
     def manifest(self) -> Manifest:
-        """The format version, the scenario with its defaults, package versions and the processor."""
+        """The format version, the scenario with its defaults, package versions and the processor.
+
+        Examples
+        --------
+        >>> result.manifest["scenario"]["seed"]
+        0
+        """
         return self.tables.manifest
 
-    def summary(self, quantiles: Iterable[float] = (0.25, 0.75)) -> pd.DataFrame:
-        """One row for each cell. A quantile that was not reached is infinite."""
-        return summarise(self.tables, np.atleast_1d(np.asarray(quantiles, float)))
+    def summary(self, quantiles: ArrayLike = (0.25, 0.75)) -> pd.DataFrame:
+        """Summarise the runs of each cell.
+
+        Parameters
+        ----------
+        quantiles : float or list of floats
+            The quantiles of the number of steps to give beside the median, each between 0 and 1.
+
+        Returns
+        -------
+        DataFrame
+            One row for each cell: its counts of runs, and statistics of the steps, milestones, measures
+            and f. The ends of each interval are in columns that end in `_low` and `_high`.
+            A quantile that was not reached is infinite.
+
+        Examples
+        --------
+        >>> result.summary(quantiles=0.9).filter(like="q90").columns.tolist()
+        ['q90', 'q90_low', 'q90_high']
+        """
+        return summarise(self.tables, _shares(quantiles))
 
     def claims(self) -> pd.DataFrame:
-        """The scenario's claims: predicted, measured with an interval, and the verdict."""
+        """Judge the scenario's claims.
+
+        Returns
+        -------
+        DataFrame
+            One row for each claim and series: what was `predicted`, the accepted range, what was
+            `measured` with its interval, and the `verdict`. That is "holds" if the whole interval is
+            accepted, "fails" if none of it is, and otherwise "unclear", or "not tested" if cells are lacking.
+
+        Examples
+        --------
+        >>> ss.run("eps_floor").claims()["verdict"].tolist()
+        ['holds', 'holds']
+        """
         return claim_table(self.tables)
 
-    def _query(self, **keys: Any) -> Query:
+    def _query(self, **keys: object) -> Query:
         query = Query.read(keys)
         check_query(self.tables, query)
         return query
 
-    def fit(self, x: str | None = None, y: str | None = None, **query: Any) -> pd.DataFrame:
-        """The power law of the median y against x, for each series. `where` limits the range."""
-        if not (x := x or default_x(self.tables)):
+    def fit(self, x: str | None = None, y: str | None = None, **query: object) -> pd.DataFrame:
+        """Fit a power law to the median of y against x, for each series of cells.
+
+        Parameters
+        ----------
+        x : str, optional
+            A sweep variable, or a formula in the cells' columns. The default is the first number that is swept.
+        y : str, optional
+            A formula in the columns of `runs`. The default is `steps`, or without a stop rule the first
+            milestone or measure, or else f.
+        **query
+            `where` limits the cells. `statistic`, `over`, `equal` and `at` are as in a figure.
+
+        Returns
+        -------
+        DataFrame
+            One row for each series: the `slope` with its interval, the `factor`, the number of `points`,
+            and how many were `left_out` because they were 0 or not reached.
+
+        Examples
+        --------
+        >>> result.fit("eta", where="eta < 0.01")[["optimizer", "points"]].values.tolist()
+        [['sgd', 2], ['rmsprop', 2]]
+        """
+        x = x or default_x(self.tables)
+        if not x:
             raise InputError("a fit needs x, and no number is swept")
         return comparisons.fit_table(self.tables, self._query(x=x, y=y, **query))
 
-    def compare(self, optimizer: str, baseline: str, y: str | None = None, **query: Any) -> pd.DataFrame:
-        """The baseline's median over this optimizer's, from paired runs, and how often it is `ahead`."""
+    def compare(self, optimizer: str, baseline: str, y: str | None = None, **query: object) -> pd.DataFrame:
+        """Measure one optimizer's speed-up over another, from runs that had the same random draws.
+
+        Parameters
+        ----------
+        optimizer, baseline : str
+            The labels of the two optimizers.
+        y : str, optional
+            What to compare, with the same default as in `fit`. Less is better.
+        **query
+            `where` limits the cells, and ``statistic="mean"`` compares means in place of medians.
+
+        Returns
+        -------
+        DataFrame
+            One row for each pair of cells. `speedup` is the baseline's median divided by the optimizer's,
+            with its interval. `ahead` is the share of paired runs in which the optimizer's y is less.
+
+        Examples
+        --------
+        >>> (result.compare("rmsprop", "sgd")["speedup"] > 1).tolist()
+        [True, True, True]
+        """
         return comparisons.comparison(self.tables, optimizer, baseline, self._query(y=y, **query))
 
     def survival(self, y: str | None = None) -> pd.DataFrame:
-        """For each cell and each time at which a run arrived, the share that had not yet."""
-        tables, parts = self.tables, []
-        samples = Samples(tables, y or default_y(tables))
-        for position in range(len(tables.cells)):
-            times, (share, low, high) = survival(samples.of(position))
-            parts.append(bands.with_keys(tables, position, {"step": times, "share": share, "low": low, "high": high}))
-        return pd.concat(parts, ignore_index=True)
+        """Give the share of each cell's runs that had not yet arrived, at each step at which one did.
 
-    def bands(self, y: str = "f", quantiles: Iterable[float] = (0.1, 0.25, 0.5, 0.75, 0.9)) -> pd.DataFrame:
-        """Quantiles over the traced runs, for each cell and traced step."""
-        return bands.band_table(self.tables, y, np.atleast_1d(np.asarray(quantiles, float)))
+        Parameters
+        ----------
+        y : str, optional
+            The time of arrival, such as a milestone's column. The default is as in `fit`.
+
+        Returns
+        -------
+        DataFrame
+            The cell's labels and sweep values, the `step`, and the `share` with its interval, `low` to `high`.
+
+        Examples
+        --------
+        >>> result.survival().columns.tolist()
+        ['landscape', 'noise', 'optimizer', 'eta', 'step', 'share', 'low', 'high']
+        """
+        samples = Samples(self.tables, y or default_y(self.tables))
+        curves = []
+        for position in range(len(self.tables.cells)):
+            steps, (share, low, high) = survival(samples.of(position))
+            curve = {columns.STEP: steps, columns.SHARE: share, columns.LOW: low, columns.HIGH: high}
+            curves.append(bands.with_keys(self.tables, position, curve))
+        return pd.concat(curves, ignore_index=True)
+
+    def bands(self, y: str = columns.F, quantiles: ArrayLike = (0.1, 0.25, 0.5, 0.75, 0.9)) -> pd.DataFrame:
+        """Give quantiles of a traced quantity over the runs, step by step. The scenario needs a trace.
+
+        Parameters
+        ----------
+        y : str
+            "f", "grad_norm", a measure's label, or a formula in those and the cells' columns.
+        quantiles : float or list of floats
+            Each between 0 and 1.
+
+        Returns
+        -------
+        DataFrame
+            One row for each cell and traced `step`, with a column for each quantile.
+
+        Examples
+        --------
+        >>> result.bands("f - f_star", quantiles=[0.1, 0.5]).columns.tolist()
+        ['landscape', 'noise', 'optimizer', 'eta', 'step', 'q10', 'median']
+        """
+        return bands.band_table(self.tables, y, _shares(quantiles))
 
     def paths(self) -> pd.DataFrame:
-        """The first few runs' positions, at each traced step."""
+        """Give the iterates of each cell's first few runs. The scenario needs a trace, whose `paths` says how many.
+
+        Returns
+        -------
+        DataFrame
+            One row for each cell, `run` and traced `step`, with the coordinates in `x1`, `x2` and so on.
+
+        Examples
+        --------
+        >>> result.paths().columns.tolist()
+        ['landscape', 'noise', 'optimizer', 'eta', 'run', 'step', 'x1', 'x2']
+        """
         return bands.path_table(self.tables)
 
-    def plot(self, ax: Any = None, **figure: Any) -> Any:
-        """Draw the scenario's first figure, or the one that these `[[figure]]` keys describe.
+    def plot(self, ax: "Axes | None" = None, **figure: object) -> "Axes | list[Axes]":
+        """Draw the scenario's first figure, or the one that these keys describe.
 
-        Returns the Axes, or a list of them if there are several panels.
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw a figure that has one panel. By default, a new pyplot figure is made.
+        **figure
+            The keys of a scenario's `[[figure]]` table, such as `kind`, `x`, `y`, `where` and `panels`.
+
+        Returns
+        -------
+        Axes, or a list of them
+            A list if there are several panels.
+
+        Raises
+        ------
+        InputError
+            If the figure is an animation, which only `save_figures` can make, or has several panels
+            and `ax` is given.
+
+        Examples
+        --------
+        >>> result.plot(x="eta").get_ylabel()
+        'median steps to stop'
+        >>> [ax.get_title() for ax in result.plot(kind="survival", panels="optimizer")]
+        ['sgd', 'rmsprop']
         """
         from saddlesim.present.figures.plotting import plot
 
         return plot(self.tables, ax, figure)
 
     def save_figures(self, folder: str | Path, format: str = "png") -> list[Path]:
-        """Write the scenario's figures as png, pdf or svg, and return their paths."""
+        """Write the scenario's figures as files. If it has none, one is chosen from what is swept.
+
+        Parameters
+        ----------
+        folder : str or Path
+            Where to write them. It is made if need be.
+        format : {"png", "pdf", "svg"}
+            An animation is a GIF, whatever the format.
+
+        Returns
+        -------
+        list of Path
+            The files that were written.
+
+        Examples
+        --------
+        >>> [path.name for path in result.save_figures("figures", format="pdf")]
+        ['scaling.pdf']
+        """
         from saddlesim.present.figures.saving import save_figures
 
         return save_figures(self.tables, Path(folder), format)
 
     def save(self, out: str | Path) -> None:
-        """Write a results folder. It may hold an earlier part of the same results, but no others."""
+        """Write a results folder, which `load` can open.
+
+        Parameters
+        ----------
+        out : str or Path
+            A new or empty folder, or one that holds an earlier part of the same results.
+
+        Raises
+        ------
+        InputError
+            If the folder holds other files or other results, or another run is writing to it.
+
+        Examples
+        --------
+        >>> result.save("escape")
+        >>> len(ss.load("escape").runs)
+        192
+        """
         with Folder(out).claimed() as folder:
-            if folder.has_results() and (saved := folder.read()).rows:
+            saved = folder.read() if folder.has_results() else None
+            if saved is not None and saved.rows:
                 with located(out):
                     check_compatible(saved, self.tables.cells)
                 if not self.tables.complete.all():
@@ -107,22 +338,51 @@ class Result:
             folder.finish(self.tables, self.summary())
 
     def table(self) -> pd.DataFrame:
-        """The main columns of the summary, as text."""
+        """Give the main columns of the summary as text, as `saddlesim run` prints them.
+
+        Returns
+        -------
+        DataFrame
+            One row for each cell, with rounded numbers and intervals in brackets.
+
+        Examples
+        --------
+        >>> result.table().columns.tolist()
+        ['optimizer', 'eta', 'runs', 'reached', 'median steps', 'restricted mean']
+        """
         return text_tables.summary_text(self.tables, self.summary())
 
     def to_markdown(self) -> str:
-        """`table` in Markdown."""
-        return export.markdown(self.table(), left=self.tables.keys[:3])
+        """Give `table` in Markdown.
+
+        Examples
+        --------
+        >>> result.to_markdown().splitlines()[0]
+        '| optimizer | eta | runs | reached | median steps | restricted mean |'
+        """
+        return export.markdown(self.table(), left=columns.LABELS)
 
     def to_latex(self) -> str:
-        """`table` in LaTeX, for the booktabs package."""
-        return export.latex(self.table(), left=self.tables.keys[:3])
+        r"""Give `table` in LaTeX, for the booktabs package.
+
+        Examples
+        --------
+        >>> print(result.to_latex().splitlines()[0])
+        \begin{tabular}{lrrrrr}
+        """
+        return export.latex(self.table(), left=columns.LABELS)
 
     def to_html(self) -> str:
-        """One self-contained page: the figures, the claims, the summary, the scenario and the provenance."""
-        from saddlesim.present.page.rendering import page
+        """Give one self-contained page, with the figures, claims, summary, scenario and provenance.
 
-        return page(self.tables)
+        Examples
+        --------
+        >>> "<h2>Summary</h2>" in result.to_html()
+        True
+        """
+        from saddlesim.present.page.rendering import report_page
+
+        return report_page(self.tables)
 
     def _repr_html_(self) -> str:
         from saddlesim.present.page.rendering import notebook_view
@@ -130,9 +390,7 @@ class Result:
         return notebook_view(self.tables)
 
     def __repr__(self) -> str:
-        lines = [
-            self.tables.scenario["title"],
-            self.table().to_string(index=False, max_rows=60),
-            *text_tables.hints(self.tables),
-        ]
-        return "\n".join(filter(None, lines))
+        lines = [self.tables.title] if self.tables.title else []
+        lines.append(self.table().to_string(index=False, max_rows=_MOST_ROWS_IN_REPR))
+        lines += hints(self.tables)
+        return "\n".join(lines)

@@ -14,18 +14,20 @@ from saddlesim.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-Scenario = Annotated[str, typer.Argument(help="A TOML file, or the name of a shipped scenario.", show_default=False)]
-Results = Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.", show_default=False)]
-Settings = Annotated[
+ScenarioArgument = Annotated[
+    str, typer.Argument(help="A TOML file, or the name of a shipped scenario.", show_default=False)
+]
+FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.", show_default=False)]
+SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a key, such as runs=256 or optimizer.eps=1e-4."),
 ]
-Quick = Annotated[bool, typer.Option("--quick", help="Use the smaller variant in [quick].")]
-Threads = Annotated[int | None, typer.Option(metavar="N", help="Default: every core.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
+QuickOption = Annotated[bool, typer.Option("--quick", help="Use the smaller variant in [quick].")]
+ThreadsOption = Annotated[int | None, typer.Option(metavar="N", help="Default: every core.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 
 
-def _version(asked: bool) -> None:
+def _print_version(asked: bool) -> None:
     if asked:
         print(saddlesim.__version__)
         raise typer.Exit
@@ -33,28 +35,28 @@ def _version(asked: bool) -> None:
 
 @app.callback()
 def _options(
-    _: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version and exit.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
 ) -> None:
     """How stochastic optimizers escape saddle points."""
 
 
 @app.command()
 def run(
-    scenario: Scenario,
+    scenario: ScenarioArgument,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Default: results/NAME. Runs that are there are reused.")
     ] = None,
-    settings: Settings = None,
-    quick: Quick = False,
-    threads: Threads = None,
-    scheduler: Scheduler = None,
+    settings: SetOption = None,
+    quick: QuickOption = False,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Run a scenario, print its summary, and save its results and figures."""
-    from saddlesim.cli import run as running
-    from saddlesim.scenario.reading import locate, parse_settings
+    from saddlesim.cli.run import run_scenario
 
-    out = out or Path("results", locate(scenario).stem + "-quick" * quick)
-    running.run(scenario, out, set=parse_settings(settings or []), quick=quick, threads=threads, scheduler=scheduler)
+    run_scenario(scenario, out, settings or [], quick=quick, threads=threads, scheduler=scheduler)
 
 
 @app.command()
@@ -64,87 +66,89 @@ def reproduce(
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Each scenario gets a folder in it.")] = Path("results"),
     figures: Annotated[Path | None, typer.Option(metavar="DIR", help="Put all the figures here instead.")] = None,
-    quick: Quick = False,
-    threads: Threads = None,
-    scheduler: Scheduler = None,
+    quick: QuickOption = False,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Run the shipped studies, draw their figures, and judge their claims."""
-    from saddlesim.cli import run as running
+    from saddlesim.cli.run import reproduce_studies
 
-    running.reproduce(names or [], out, figures, quick, threads=threads, scheduler=scheduler)
+    reproduce_studies(names or [], out, figures, quick=quick, threads=threads, scheduler=scheduler)
 
 
 @app.command()
-def explain(scenario: Scenario, settings: Settings = None, quick: Quick = False) -> None:
+def explain(scenario: ScenarioArgument, settings: SetOption = None, quick: QuickOption = False) -> None:
     """Check a scenario without running it, and say what theory expects."""
-    from saddlesim.cli import explain as explaining
+    from saddlesim.cli.explain import print_diagnoses
     from saddlesim.running.execution import prepare
     from saddlesim.scenario.reading import opened, parse_settings
 
     with opened(scenario, parse_settings(settings or []), quick=quick) as given:
-        explaining.explain(prepare(given))
+        print_diagnoses(prepare(given))
 
 
 @app.command()
 def critical(
-    scenario: Scenario,
-    settings: Settings = None,
+    scenario: ScenarioArgument,
+    settings: SetOption = None,
     radius: Annotated[float, typer.Option(help="How far from the start to look.")] = 2.0,
     tries: Annotated[int, typer.Option(help="How many points to search from.")] = 500,
 ) -> None:
     """List the critical points of a scenario's landscapes, with their Hessians' eigenvalues."""
-    from saddlesim.cli import explain as explaining
+    from saddlesim.cli.explain import print_critical_points
     from saddlesim.scenario.grid import expand
     from saddlesim.scenario.reading import opened, parse_settings
 
     with opened(scenario, parse_settings(settings or [])) as given:
-        explaining.list_critical_points(expand(given), radius, tries)
+        print_critical_points(expand(given), radius, tries)
 
 
 @app.command()
-def plot(folder: Results, format: Annotated[str, typer.Option(metavar="png|pdf|svg")] = "png") -> None:
+def plot(
+    folder: FolderArgument, file_format: Annotated[str, typer.Option("--format", metavar="png|pdf|svg")] = "png"
+) -> None:
     """Draw the figures of saved results."""
-    print(*saddlesim.load(folder).save_figures(folder, format.lower().lstrip(".")), sep="\n")
+    for path in saddlesim.load(folder).save_figures(folder, file_format.lower().lstrip(".")):
+        print(path)
 
 
 @app.command()
-def report(folder: Results) -> None:
+def report(folder: FolderArgument) -> None:
     """Write one HTML page of saved results, and their summary in Markdown and LaTeX."""
-    from saddlesim.storage.folder import Folder
+    from saddlesim.storage.folder import LATEX_FILE, MARKDOWN_FILE, REPORT_FILE, Folder
 
     result = saddlesim.load(folder)
-    for name, text in {
-        "report.html": result.to_html(),
-        "summary.md": result.to_markdown(),
-        "summary.tex": result.to_latex(),
-    }.items():
+    files = {REPORT_FILE: result.to_html(), MARKDOWN_FILE: result.to_markdown(), LATEX_FILE: result.to_latex()}
+    for name, text in files.items():
         Folder(folder).write_text(name, text)
         print(folder / name)
 
 
 @app.command()
 def compare(
-    folder: Results,
+    folder: FolderArgument,
     optimizer: Annotated[str, typer.Argument(help="An optimizer's label.")],
     baseline: Annotated[str, typer.Argument(help="The label to compare it with.")],
     y: Annotated[str | None, typer.Option(metavar="COLUMN", help="What to compare. Default: steps.")] = None,
 ) -> None:
     """Show one optimizer's speed-up over another, from paired runs."""
-    from saddlesim.cli.printing import show
+    from saddlesim.cli.printing import print_table
     from saddlesim.present.text_tables import comparison_text
 
-    show(comparison_text(saddlesim.load(folder).compare(optimizer, baseline, y)), left=["landscape", "noise"])
+    comparison = saddlesim.load(folder).compare(optimizer, baseline, y)
+    print_table(comparison_text(comparison))
 
 
 @app.command("list")
 def list_() -> None:
     """Show the components with their parameters, and the shipped scenarios."""
-    from saddlesim.cli.listing import list_everything
+    from saddlesim.cli.listing import print_catalogue
 
-    list_everything()
+    print_catalogue()
 
 
 def main() -> None:
+    """Run the command line. Bad input ends with one line and status 2, and a fault of the system with status 1."""
     # Collecting garbage among the libraries' imports, and again at exit, is a fifth of a small run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -152,11 +156,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a terminal without Greek letters must not end a run
     try:
         app(prog_name="saddlesim")
-    except (InputError, OSError) as error:
-        remedy = (
-            ""
-            if isinstance(error, InputError)
-            else ". Saved results are safe; once this is mended, the same command resumes"
-        )
-        print(f"saddlesim: {error}{remedy}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+    except InputError as error:
+        print(f"saddlesim: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        remedy = "Saved results are safe; once this is mended, the same command resumes"
+        print(f"saddlesim: {error}. {remedy}", file=sys.stderr)
+        sys.exit(1)

@@ -1,12 +1,14 @@
 """`saddlesim list`: the components with their parameters, and the shipped scenarios."""
 
 import tomllib
+from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
-from saddlesim.cli.printing import say, show
+from saddlesim.cli.printing import print_table, print_text
 from saddlesim.components.component import Component
-from saddlesim.components.parameters import REQUIRED, ByConvention, Parameter
+from saddlesim.components.parameters import REQUIRED, ByConvention
 from saddlesim.scenario.catalogue import built_ins, shipped
 from saddlesim.wording import exact
 
@@ -19,30 +21,40 @@ _HEADINGS = {
 }
 
 
-def _default(parameter: Parameter) -> str:
-    default = parameter.default
+def _default_text(default: object) -> str:
+    if default is REQUIRED:
+        return "required"
+    if default is None:
+        return ""
     if isinstance(default, ByConvention):
-        others = [f"{name}: {exact(value)}" for name, value in default.items() if value != default["torch"]]
-        return exact(default["torch"]) + f" ({', '.join(others)})" * bool(others)
-    return "required" if default is REQUIRED else "" if default is None else exact(default) or str(default)
+        usual = default["torch"]
+        others = [f"{convention}: {exact(value)}" for convention, value in default.items() if value != usual]
+        return f"{exact(usual)} ({', '.join(others)})" if others else exact(usual)
+    return exact(default) or str(default)  # `exact` has no words for a list
 
 
-def _rows(component: type[Component]) -> list[list[str]]:
-    summary = (component.__doc__ or "").splitlines()[0]
-    return [[component.name, "", summary]] + [
-        [f"  {key}", _default(p), p.doc] for key, p in component.parameters.items()
-    ]
+def _print_components(components: Iterable[type[Component]]) -> None:
+    rows = []
+    for component in components:
+        first_line = (component.__doc__ or "").splitlines()[0]
+        rows.append((component.name, "", first_line))
+        for key, parameter in component.parameters.items():
+            rows.append((f"  {key}", _default_text(parameter.default), parameter.doc))
+    headings = ["name", "default", "meaning"]
+    print_table(pd.DataFrame(rows, columns=headings), left=headings)
 
 
-def list_everything() -> None:
+def _title(scenario: Path) -> str:
+    return tomllib.loads(scenario.read_text(encoding="utf-8"))["title"]
+
+
+def print_catalogue() -> None:
+    """Print a table for each kind of built-in component, and one of the shipped scenarios."""
     for kind, components in built_ins().items():
-        say(_HEADINGS[kind], "bold")
-        table = pd.DataFrame(
-            [row for component in components.values() for row in _rows(component)],
-            columns=["name", "default", "meaning"],
-        )
-        show(table, left=table.columns)
-        say()
-    say("Scenarios", "bold")
-    titles = {name: tomllib.loads(path.read_text(encoding="utf-8"))["title"] for name, path in shipped().items()}
-    show(pd.DataFrame({"name": list(titles), "title": list(titles.values())}), left=["name", "title"])
+        print_text(_HEADINGS[kind], "bold")
+        _print_components(components.values())
+        print_text()
+    print_text("Scenarios", "bold")
+    rows = [(name, _title(path)) for name, path in shipped().items()]
+    headings = ["name", "title"]
+    print_table(pd.DataFrame(rows, columns=headings), left=headings)

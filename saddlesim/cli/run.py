@@ -2,61 +2,78 @@
 
 import time
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from saddlesim import api
-from saddlesim.cli.printing import say, show
+from saddlesim.cli.printing import print_table, print_text
 from saddlesim.errors import unknown
-from saddlesim.present.text_tables import claims_text, hints
-from saddlesim.result import Result
+from saddlesim.present.hints import hints
+from saddlesim.present.text_tables import VERDICT, claims_text
 from saddlesim.scenario.catalogue import plain, shipped
+from saddlesim.scenario.reading import locate, parse_settings
+from saddlesim.storage.folder import RUNS_FILE, SUMMARY_FILE
 
 # A study is the shipped scenarios whose names begin with its own. The quickest comes first.
 STUDIES = ("saddle", "why", "eps", "beta", "adam", "tau")
 
 
-def _show_claims(claims: pd.DataFrame) -> None:
-    if len(claims):
-        say()
-        show(claims_text(claims), left=["claim", "verdict"])
+def _folder_name(scenario_name: str, quick: bool) -> str:
+    return f"{scenario_name}-quick" if quick else scenario_name
 
 
-def run(scenario: str, out: Path, **options: Any) -> None:
-    result = api.run(scenario, out, **options)
-    if title := result.manifest["scenario"]["title"]:
-        say(title, "bold")
-    show(result.table(), left=result.tables.keys[:3])
+def _print_claims(claims: pd.DataFrame) -> None:
+    if not claims.empty:
+        print_text()
+        print_table(claims_text(claims))
+
+
+def run_scenario(
+    scenario: str, out: Path | None, settings: list[str], *, quick: bool, threads: int | None, scheduler: str | None
+) -> None:
+    """Run one scenario, print its summary and claims, and save its figures with its results."""
+    if out is None:
+        out = Path("results", _folder_name(locate(scenario).stem, quick))
+    result = api.run(scenario, out, set=parse_settings(settings), quick=quick, threads=threads, scheduler=scheduler)
+    if result.tables.title:
+        print_text(result.tables.title, "bold")
+    print_table(result.table())
     for hint in hints(result.tables):
-        say(hint, "yellow")
-    _show_claims(result.claims())
-    figures = result.save_figures(out)
-    say(
-        f"\nBrackets hold 95% intervals. Saved in {out}: runs.parquet, summary.csv, "
-        f"{', '.join(path.name for path in figures)}"
-    )
+        print_text(hint, "yellow")
+    _print_claims(result.claims())
+    files = [RUNS_FILE, SUMMARY_FILE] + [path.name for path in result.save_figures(out)]
+    print_text(f"\nBrackets hold 95% intervals. Saved in {out}: {', '.join(files)}")
 
 
-def _scenarios(names: list[str]) -> list[str]:
+def _study_of(scenario_name: str) -> str:
+    return scenario_name.partition("_")[0]
+
+
+def _scenarios_named(names: list[str]) -> list[str]:
+    """The shipped scenarios that these names of studies or of scenarios stand for, each once."""
     chosen: list[str] = []
-    for name in names or STUDIES:
-        found = [known for known in shipped() if plain(name) in (plain(known), known.partition("_")[0])]
-        if not found and names:
+    for name in names:
+        matching = [scenario for scenario in shipped() if plain(name) in (plain(scenario), _study_of(scenario))]
+        if not matching:
             raise unknown("study", name, dict.fromkeys([*STUDIES, *shipped()]))
-        chosen += found
-    return list(dict.fromkeys(chosen))
+        chosen += [scenario for scenario in matching if scenario not in chosen]
+    return chosen
 
 
-def reproduce(names: list[str], out: Path, figures: Path | None, quick: bool, **options: Any) -> None:
-    claims = []
-    for name in _scenarios(names):
-        began, folder = time.monotonic(), out / (name + "-quick" * quick)
-        result: Result = api.run(shipped()[name], folder, quick=quick, **options)
+def reproduce_studies(
+    names: list[str], out: Path, figures: Path | None, *, quick: bool, threads: int | None, scheduler: str | None
+) -> None:
+    """Run the named studies, or all, save their figures, and end with one table of their claims."""
+    claims_by_scenario = []
+    for name in _scenarios_named(names or list(STUDIES)):
+        began = time.monotonic()
+        folder = out / _folder_name(name, quick)
+        result = api.run(shipped()[name], folder, quick=quick, threads=threads, scheduler=scheduler)
         paths = result.save_figures(figures or folder)
-        claims.append(result.claims())
-        say(f"{name}: {time.monotonic() - began:.0f} s, {', '.join(map(str, paths))}")
-    table = pd.concat(claims, ignore_index=True)
-    _show_claims(table)
-    if len(table):
-        say("\n" + "; ".join(f"{verdict}: {count}" for verdict, count in table["verdict"].value_counts().items()))
+        claims_by_scenario.append(result.claims())
+        print_text(f"{name}: {time.monotonic() - began:.0f} s, {', '.join(map(str, paths))}")
+    claims = pd.concat(claims_by_scenario, ignore_index=True)
+    _print_claims(claims)
+    if not claims.empty:
+        counts = claims[VERDICT].value_counts()
+        print_text("\n" + "; ".join(f"{verdict}: {count}" for verdict, count in counts.items()))

@@ -1,101 +1,80 @@
-"""The summary and the claims as tables of text, for the terminal, a page or a paper."""
+"""The summary, the claims and comparisons as tables of text, for the terminal, a page or a paper."""
 
 import numpy as np
 import pandas as pd
 
-from saddlesim.analysis.naming import name_of
+from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import exact, number, with_interval
+from saddlesim.wording import exact, number, percent, with_interval
+
+VERDICT = "verdict"  # the heading of the column that is shown in colour
+WORD_HEADINGS = (*columns.LABELS, "claim", VERDICT)  # their columns are aligned on the left, and numbers on the right
 
 
-def _intervals(summary: pd.DataFrame, name: str, time: bool) -> list[str]:
-    columns = [summary[name + end] for end in ("", "_low", "_high")] + [summary["max_steps"]] * time
-    return [with_interval(*values) for values in zip(*columns, strict=True)]
-
-
-def _percent(share: float) -> str:
-    """Never rounded to all or to none."""
-    if np.isnan(share):
-        return ""
-    if share in (0, 1) or 0.01 <= share <= 0.99:
-        return f"{share:.0%}"
-    return "> 99%" if share > 0.5 else "< 1%"
-
-
-def summary_text(tables: Tables, summary: pd.DataFrame) -> pd.DataFrame:
-    varying = [key for key in tables.keys if key == "optimizer" or summary[key].nunique(dropna=False) > 1]
-    columns = {key: [exact(value) for value in summary[key]] for key in varying}
-    asked = tables.cells["runs"]
-    columns["runs"] = [f"{done:,}" + f" of {n:,}" * (done < n) for done, n in zip(summary["runs"], asked, strict=True)]
-    if summary["diverged"].any():
-        columns["diverged"] = [f"{count:,}" for count in summary["diverged"]]
-    if tables.scenario["stop"]:
-        columns["reached"] = list(map(_percent, summary["reached"]))
-        columns["median steps"] = _intervals(summary, "median", time=True)
-        columns["restricted mean"] = list(map(number, summary["restricted_mean"]))
-    for name in [*tables.milestones, *tables.measures] or ["f"] * (not tables.scenario["stop"]):
-        columns[f"median {name}"] = _intervals(summary, f"{name}_median", time=name in tables.milestones)
-    return pd.DataFrame(columns)
-
-
-def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
-    def accepted(low: float, high: float) -> str:
-        if high == np.inf:
-            return f"above {low:.4g}"
-        return f"below {high:.4g}" if low == -np.inf else f"{low:.4g} to {high:.4g}"
-
-    return pd.DataFrame(
-        {
-            "claim": [
-                text + f" ({cells})" * bool(cells) for text, cells in zip(claims["claim"], claims["cells"], strict=True)
-            ],
-            "predicted": claims["predicted"],
-            "accepted": list(map(accepted, claims["accepted_low"], claims["accepted_high"])),
-            "measured": [
-                with_interval(*values) or "none"
-                for values in zip(claims["measured"], claims["low"], claims["high"], strict=True)
-            ],
-            "verdict": claims["verdict"],
-        }
-    )
-
-
-def comparison_text(comparison: pd.DataFrame) -> pd.DataFrame:
-    speedup = ["speedup", "speedup_low", "speedup_high"]
-    return (
-        comparison.drop(columns=[*speedup, "ahead"])
-        .map(exact)
-        .assign(
-            **{
-                "speed-up": [with_interval(*values) or "unknown" for values in comparison[speedup].to_numpy()],
-                "runs ahead": list(map(_percent, comparison["ahead"])),
-            }
-        )
-    )
-
-
-def _puzzles(tables: Tables) -> list[tuple[np.ndarray, str]]:
-    """Kinds of run, and what to say of a cell that has no others."""
-    on_saddle = (tables.column("grad_norm") == 0) & (tables.column("lambda_min") < 0)
-    stuck = tables.has_status("censored", "completed") & on_saddle
-    instant = tables.has_status("reached") & (tables.column("steps") == 0)
+def _medians(summary: pd.DataFrame, quantity: str, *, is_time: bool) -> list[str]:
+    names = columns.with_interval(columns.statistic(quantity, columns.MEDIAN))
+    estimates = summary[list(names)].to_numpy()
     return [
-        (stuck, "sits on a saddle, where the gradient is exactly 0. Nothing can move it; add noise or move the start"),
-        (instant, "takes 0 steps, because the start already meets the stop rule"),
-        (tables.has_status("censored") & ~stuck, "is censored; raise max_steps and run again to continue them"),
-        (tables.has_status("diverged"), "diverged; try a smaller eta"),
+        with_interval(value, low, high, budget if is_time else None)
+        for (value, low, high), budget in zip(estimates, summary[columns.MAX_STEPS], strict=True)
     ]
 
 
-def hints(tables: Tables) -> list[str]:
-    """A plain word on cells whose numbers might puzzle."""
-    found, count = [], len(tables.cells)
-    for rows, hint in _puzzles(tables):
-        cells = np.flatnonzero(np.bincount(tables.positions[rows], minlength=count) == tables.cells["runs"])
-        if len(cells):
-            first = name_of(tables.cells.iloc[cells[0]][tables.keys].dropna().drop("noise").to_dict())
-            others = f" and {len(cells) - 1:,} more" * (len(cells) > 1)
-            found.append(f"In the cell {first}{others}, every run {hint}.")
-    if lacking := int((~tables.complete).sum()):
-        found.append(f"{lacking:,} of {count:,} cells still lack runs and have no estimates; run again to finish them.")
-    return found
+def _run_count(done: int, wanted: int) -> str:
+    return f"{done:,} of {wanted:,}" if done < wanted else f"{done:,}"
+
+
+def summary_text(tables: Tables, summary: pd.DataFrame) -> pd.DataFrame:
+    """The main columns of the summary: the optimizer, the keys that vary, the runs and the medians."""
+    text = {}
+    for key in tables.keys:
+        if key == columns.OPTIMIZER or summary[key].nunique(dropna=False) > 1:
+            text[key] = [exact(value) for value in summary[key]]
+    counts = zip(summary[columns.RUNS], tables.cells[columns.RUNS], strict=True)
+    text["runs"] = [_run_count(done, wanted) for done, wanted in counts]
+    if summary[columns.DIVERGED].any():
+        text["diverged"] = [f"{count:,}" for count in summary[columns.DIVERGED]]
+    if tables.has_stop_rule:
+        text["reached"] = [percent(share) for share in summary[columns.REACHED]]
+        text["median steps"] = _medians(summary, columns.STEPS, is_time=True)
+        text["restricted mean"] = [number(mean) for mean in summary[columns.RESTRICTED_MEAN]]
+    for milestone in tables.milestones:
+        text[f"median {milestone}"] = _medians(summary, milestone, is_time=True)
+    for measure in tables.measures:
+        text[f"median {measure}"] = _medians(summary, measure, is_time=False)
+    if not tables.times and not tables.measures:
+        text["median f"] = _medians(summary, columns.F, is_time=False)
+    return pd.DataFrame(text)
+
+
+def _accepted(low: float, high: float) -> str:
+    if high == np.inf:
+        return f"above {low:.4g}"
+    if low == -np.inf:
+        return f"below {high:.4g}"
+    return f"{low:.4g} to {high:.4g}"
+
+
+def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
+    """Each claim with its prediction, the range that it accepts, the measurement and the verdict."""
+    rows = [
+        (
+            f"{finding.claim} ({finding.cells})" if finding.cells else finding.claim,
+            finding.predicted,
+            _accepted(finding.accepted_low, finding.accepted_high),
+            with_interval(finding.measured, finding.low, finding.high) or "none",
+            finding.verdict,
+        )
+        for finding in claims.itertuples()
+    ]
+    return pd.DataFrame(rows, columns=["claim", "predicted", "accepted", "measured", VERDICT])
+
+
+def comparison_text(comparison: pd.DataFrame) -> pd.DataFrame:
+    """The keys of each pair of cells, the speed-up with its interval, and the share of runs ahead."""
+    speedup = list(columns.with_interval(columns.SPEEDUP))
+    text = comparison.drop(columns=[*speedup, columns.AHEAD]).map(exact)
+    estimates = comparison[speedup].to_numpy()
+    text["speed-up"] = [with_interval(value, low, high) or "unknown" for value, low, high in estimates]
+    text["runs ahead"] = [percent(share) for share in comparison[columns.AHEAD]]
+    return text

@@ -1,11 +1,11 @@
-"""Fills the templates, which escape all text."""
+"""Fills the HTML templates, which escape all text."""
 
 import json
 import mimetypes
 from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import jinja2
 import pandas as pd
@@ -13,66 +13,86 @@ import pandas as pd
 from saddlesim.analysis.claims import claim_table
 from saddlesim.analysis.summary import summarise
 from saddlesim.present import text_tables
+from saddlesim.present.hints import hints
+from saddlesim.storage.folder import SUMMARY_FILE
+from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
+
+_MOST_ROWS_IN_NOTEBOOK = 60
+_MOST_ROWS_IN_REPORT = 2000
+_SETTING_HEADINGS = ["key", "value"]
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
+_TEMPLATES.globals["summary_file"] = SUMMARY_FILE
 
 
-def _findings(tables: Tables, most_rows: int) -> dict[str, Any]:
+def _findings(tables: Tables, most_rows: int) -> dict[str, object]:
+    """The variables that both templates use."""
     return {
-        "title": tables.scenario["title"],
+        "title": tables.title,
         "summary": text_tables.summary_text(tables, summarise(tables)),
         "claims": text_tables.claims_text(claim_table(tables)),
-        "hints": text_tables.hints(tables),
+        "hints": hints(tables),
         "most_rows": most_rows,
-        "left": [*tables.keys[:3], "claim", "verdict", "key", "value"],
+        "left": [*text_tables.WORD_HEADINGS, *_SETTING_HEADINGS],
     }
 
 
-def _settings(value: Any) -> str:
+def _setting_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict):
         return ", ".join(f"{key} = {json.dumps(item, ensure_ascii=False)}" for key, item in value.items())
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False)
 
 
-def _pairs(pairs: list[tuple[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame([(key, _settings(value)) for key, value in pairs], columns=["key", "value"])
+def _settings_table(settings: Iterable[tuple[str, object]]) -> pd.DataFrame:
+    return pd.DataFrame([(key, _setting_text(value)) for key, value in settings], columns=_SETTING_HEADINGS)
 
 
-def _scenario(scenario: dict[str, Any]) -> pd.DataFrame:
-    pairs: list[tuple[str, Any]] = []
+def _scenario_settings(scenario: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    """Each sweep variable, component, condition, figure and claim is a setting of its own."""
     for key, value in scenario.items():
-        if key == "sweep":
-            pairs += [(f"sweep.{name}", values) for name, values in value.items()]
-        elif isinstance(value, list) and all(isinstance(item, dict | str) for item in value) and key != "start":
-            pairs += [(key, item) for item in value]
-        elif value is not None and key not in ("title", "quick"):
-            pairs.append((key, value))
-    return _pairs(pairs)
+        if value is None or key in ("title", "quick"):
+            continue
+        if key == "sweep" and isinstance(value, dict):
+            for name, values in value.items():
+                yield f"sweep.{name}", values
+        elif key != "start" and isinstance(value, list) and all(isinstance(item, dict | str) for item in value):
+            for item in value:
+                yield key, item
+        else:
+            yield key, value
+
+
+def _provenance(manifest: Manifest) -> Iterator[tuple[str, object]]:
+    yield "written", manifest["written"]
+    yield "processor", manifest["processor"]
+    yield "format", manifest["format"]
+    yield from manifest["versions"].items()
+
+
+def _data_url(path: Path) -> str:
+    media_type, _ = mimetypes.guess_type(path)
+    return f"data:{media_type};base64,{b64encode(path.read_bytes()).decode()}"
 
 
 def notebook_view(tables: Tables) -> str:
-    return _TEMPLATES.get_template("notebook.html").render(_findings(tables, most_rows=60))
+    """The title, the summary, its hints and the claims, as a fragment of HTML."""
+    return _TEMPLATES.get_template("notebook.html").render(_findings(tables, _MOST_ROWS_IN_NOTEBOOK))
 
 
-def page(tables: Tables) -> str:
-    """One file with its figures inside it. It loads nothing and runs no script."""
-    from saddlesim.present.figures.saving import save_figures
+def report_page(tables: Tables) -> str:
+    """A whole page, with its figures inside it. It loads nothing and runs no script."""
+    from saddlesim.present.figures.saving import save_figures  # the notebook's view must not wait for Matplotlib
 
     with TemporaryDirectory() as folder:
-        figures = {
-            path.stem: f"data:{mimetypes.guess_type(path)[0]};base64,{b64encode(path.read_bytes()).decode()}"
-            for path in save_figures(tables, Path(folder))
-        }
-    manifest = tables.manifest
-    provenance = [(key, manifest[key]) for key in ("written", "processor", "format")] + list(
-        manifest["versions"].items()
-    )
+        figures = {path.stem: _data_url(path) for path in save_figures(tables, Path(folder))}
     return _TEMPLATES.get_template("report.html").render(
-        _findings(tables, most_rows=2000),
+        _findings(tables, _MOST_ROWS_IN_REPORT),
         figures=figures,
-        scenario=_scenario(tables.scenario),
-        provenance=_pairs(provenance),
+        scenario=_settings_table(_scenario_settings(tables.scenario)),
+        provenance=_settings_table(_provenance(tables.manifest)),
     )

@@ -1,0 +1,86 @@
+"""Sentences that go with the summary, on cells whose numbers might puzzle."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from saddlesim.analysis.naming import name_of
+from saddlesim.limits import MAX_DENSE_D
+from saddlesim.storage import columns
+from saddlesim.storage.tables import Tables
+
+_NO_VALUE_AT_START = (
+    "f or its derivatives could not be computed at the start, which lies outside the domain of f "
+    "or at a corner such as the root of 0"
+)
+
+
+def _count_by_cell(tables: Tables, rows: np.ndarray) -> np.ndarray:
+    return np.bincount(tables.positions[rows], minlength=len(tables.cells))
+
+
+def _cells_with_only(tables: Tables, rows: np.ndarray) -> np.ndarray:
+    return _count_by_cell(tables, rows) == tables.cells[columns.RUNS].to_numpy()
+
+
+def _cells_with_any(tables: Tables, rows: np.ndarray) -> np.ndarray:
+    return _count_by_cell(tables, rows) > 0
+
+
+def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
+    """Each remark, after a flag for each cell that says whether it applies."""
+    took_no_step = tables.column(columns.STEPS) == 0
+    lambda_min = tables.column(columns.LAMBDA_MIN)
+
+    on_saddle = (tables.column(columns.GRAD_NORM) == 0) & (lambda_min < 0)
+    stuck = tables.has_status(columns.CENSORED, columns.COMPLETED) & on_saddle
+    yield (
+        _cells_with_only(tables, stuck),
+        "every run sits on a saddle, where the gradient is exactly 0. Nothing can move it; add noise or move the start",
+    )
+    yield (
+        _cells_with_only(tables, tables.has_status(columns.REACHED) & took_no_step),
+        "every run takes 0 steps, because the start already meets the stop rule",
+    )
+    yield (
+        _cells_with_only(tables, tables.has_status(columns.CENSORED) & ~stuck),
+        "every run is censored; raise max_steps and run again to continue them",
+    )
+
+    # The step size cannot be to blame before a step is taken. With random starts, a cell can have both kinds.
+    diverged = tables.has_status(columns.DIVERGED)
+    all_at_start = _cells_with_only(tables, diverged & took_no_step)
+    all_later = _cells_with_only(tables, diverged & ~took_no_step)
+    both_kinds = _cells_with_only(tables, diverged) & ~all_at_start & ~all_later
+    yield all_at_start, f"every run diverged at once: {_NO_VALUE_AT_START}; move the start"
+    yield all_later, "every run diverged; try a smaller eta"
+    yield both_kinds, f"every run diverged. For some, {_NO_VALUE_AT_START}; for the others, try a smaller eta"
+
+    # Above MAX_DENSE_D, no run has a lambda_min.
+    has_hessian = tables.cells[columns.D].to_numpy() <= MAX_DENSE_D
+    yield (
+        _cells_with_any(tables, ~diverged & np.isnan(lambda_min)) & has_hessian,
+        "runs ended on a corner of f, where the Hessian could not be computed. "
+        "Their lambda_min is null, and their grad_norm is the slope of the steepest side",
+    )
+
+
+def _name_cells(tables: Tables, positions: np.ndarray) -> str:
+    first = tables.cells.iloc[positions[0]][tables.keys].dropna().drop(columns.NOISE)
+    name = name_of(first.to_dict())
+    return name if len(positions) == 1 else f"{name} and {len(positions) - 1:,} more"
+
+
+def hints(tables: Tables) -> list[str]:
+    """What a reader of the summary should be told, such as why every run of a cell diverged, and what to do."""
+    sentences = []
+    for applies, remark in _remarks(tables):
+        if applies.any():
+            sentences.append(f"In the cell {_name_cells(tables, np.flatnonzero(applies))}, {remark}.")
+    lacking = np.count_nonzero(~tables.complete)
+    if lacking:
+        sentences.append(
+            f"{lacking:,} of {len(tables.cells):,} cells still lack runs and have no estimates; "
+            "run again to finish them."
+        )
+    return sentences
