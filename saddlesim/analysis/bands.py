@@ -6,80 +6,87 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.analysis.censored import quantile
+from saddlesim.analysis.samples import value_of
 from saddlesim.errors import InputError, unknown
-from saddlesim.formulas.evaluation import evaluate
 from saddlesim.formulas.operations import CONSTANTS
 from saddlesim.formulas.parsing import parse
+from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
 
-def _traces_of(tables: Tables, position: int, names: Iterable[str]) -> dict[str, list[np.ndarray]]:
-    """Lists by run. They are empty while the cell lacks runs."""
-    if tables.traces is None:
-        return {name: [] for name in names}
-    chosen = (tables.traces["cell"].to_numpy() == tables.cells.index[position]) & tables.complete[position]
-    table = tables.traces.select(list(names)).take(np.flatnonzero(chosen))
-    return {name: list(table[name].to_numpy()) for name in table.column_names}
-
-
 def require_trace(tables: Tables) -> None:
+    """Refuse a result that has no traces and will get none."""
     if tables.scenario["trace"] is None and tables.traces is None:
         raise InputError("this needs a trace; add a [trace] table to the scenario")
 
 
 def traced_names(tables: Tables, formula: str) -> list[str]:
+    """The traced quantities that a formula uses. It may use the cells' columns too, and nothing else."""
     require_trace(tables)
-    traced = ["step", "f", "grad_norm", *tables.measures]
-    for name in () if formula in traced else parse(formula).names:
-        if name not in (*traced, *tables.cells, *CONSTANTS):
+    traced = [columns.STEP, columns.F, columns.GRAD_NORM, *tables.measures]
+    if formula in traced:
+        return [formula]
+    names = parse(formula).names
+    for name in names:
+        if name not in traced and name not in tables.cells and name not in CONSTANTS:
             raise unknown("traced quantity", name, [*traced, *tables.cells])
-    return [
-        name for name in traced if name in ("step", formula) or (formula not in traced and name in parse(formula).names)
-    ]
+    return [name for name in traced if name in names]
+
+
+def _traces_of(tables: Tables, position: int, names: set[str]) -> dict[str, list[np.ndarray]]:
+    """For each name, one cell's traces by run. There are none while the cell lacks runs."""
+    if tables.traces is None or not tables.complete[position]:
+        return {name: [] for name in names}
+    rows = np.flatnonzero(tables.traces[columns.CELL].to_numpy() == tables.cells.index[position])
+    return {name: list(tables.traces[name].take(rows).to_numpy()) for name in names}
 
 
 def band(tables: Tables, position: int, formula: str, shares: Iterable[float]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """One cell's steps, and the quantiles of a formula over its traced runs at each."""
-    columns = {
-        name: np.array(lists) for name, lists in _traces_of(tables, position, traced_names(tables, formula)).items()
-    }
-    if not len(columns["step"]):
+    """One cell's traced steps and, for each share, that quantile of a formula over its runs at each step."""
+    traces = _traces_of(tables, position, {columns.STEP, *traced_names(tables, formula)})
+    if not traces[columns.STEP]:
         return np.empty(0), [np.empty(0) for _ in shares]
-    values = columns[formula] if formula in columns else evaluate(formula, {**tables.cells.iloc[position], **columns})
-    ordered = np.sort(np.broadcast_to(values, columns["step"].shape).T)
-    return columns["step"][0], [quantile(ordered, share) for share in shares]
+    by_run_and_step = {name: np.array(runs) for name, runs in traces.items()}
+    steps = by_run_and_step[columns.STEP]
+    values = value_of(formula, {**tables.cells.iloc[position], **by_run_and_step})
+    ordered = np.sort(np.broadcast_to(values, steps.shape).T)
+    return steps[0], [quantile(ordered, share) for share in shares]
 
 
 def paths(tables: Tables, position: int) -> tuple[np.ndarray, np.ndarray]:
-    """One cell's steps, and its positions by run, step and coordinate."""
+    """One cell's traced steps, and its iterates by run, step and coordinate."""
     require_trace(tables)
-    lists, d = _traces_of(tables, position, ["step", "x"]), tables.cells["d"].iloc[position]
-    steps = lists["step"][0] if lists["step"] else np.empty(0)
-    whole = [x for x in lists["x"] if len(x)]
-    return steps, np.reshape(whole, (len(whole), len(steps), d))
+    traces = _traces_of(tables, position, {columns.STEP, columns.X})
+    steps = traces[columns.STEP][0] if traces[columns.STEP] else np.empty(0)
+    kept = [x for x in traces[columns.X] if len(x) > 0]  # only the first few runs keep their paths
+    return steps, np.reshape(kept, (len(kept), len(steps), tables.cells[columns.D].iloc[position]))
 
 
-def with_keys(tables: Tables, position: int, columns: dict[str, np.ndarray]) -> pd.DataFrame:
-    return pd.DataFrame({**tables.cells.iloc[position][tables.keys], **columns})
+def with_keys(tables: Tables, position: int, values: dict[str, np.ndarray]) -> pd.DataFrame:
+    """A table of these columns, with one cell's labels and sweep point before them in every row."""
+    return pd.DataFrame({**tables.cells.iloc[position][tables.keys], **values})
 
 
 def band_table(tables: Tables, formula: str, shares: Iterable[float]) -> pd.DataFrame:
-    shares, parts = list(shares), []
+    """`band` for all cells, with a row for each cell and traced step."""
+    shares = list(shares)
+    names = [columns.MEDIAN if share == 0.5 else columns.quantile(share) for share in shares]
+    parts = []
     for position in range(len(tables.cells)):
         steps, quantiles = band(tables, position, formula, shares)
-        named = {
-            "median" if share == 0.5 else f"q{100 * share:g}": q for share, q in zip(shares, quantiles, strict=True)
-        }
-        parts.append(with_keys(tables, position, {"step": steps.astype(int), **named}))
+        values = {columns.STEP: steps.astype(int)} | dict(zip(names, quantiles, strict=True))
+        parts.append(with_keys(tables, position, values))
     return pd.concat(parts, ignore_index=True)
 
 
 def path_table(tables: Tables) -> pd.DataFrame:
+    """`paths` for all cells, with a row for each cell, run and traced step."""
     parts = []
     for position in range(len(tables.cells)):
         steps, x = paths(tables, position)
-        columns = {"run": np.repeat(np.arange(len(x)), len(steps)), "step": np.tile(steps, len(x)).astype(int)}
-        parts.append(
-            with_keys(tables, position, columns | {f"x{i + 1}": x[:, :, i].ravel() for i in range(x.shape[2])})
-        )
+        runs, points, d = x.shape
+        values = {columns.RUN: np.repeat(np.arange(runs), points), columns.STEP: np.tile(steps, runs).astype(int)}
+        for index in range(d):
+            values[columns.coordinate(index)] = x[:, :, index].ravel()
+        parts.append(with_keys(tables, position, values))
     return pd.concat(parts, ignore_index=True)

@@ -1,7 +1,6 @@
 """Measures each claim, and gives its verdict."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,10 +15,14 @@ from saddlesim.errors import InputError, located
 from saddlesim.scenario.queries import Claim
 from saddlesim.storage.tables import Tables
 
-FEWEST_POINTS = 3  # for a slope
+Verdict: TypeAlias = Literal["holds", "fails", "unclear", "not tested"]
+
+_FEWEST_POINTS_FOR_A_SLOPE = 3
 
 
 class Finding(NamedTuple):
+    """One row of the table of claims: a claim, for one series of cells."""
+
     claim: str
     cells: str
     predicted: str
@@ -28,63 +31,100 @@ class Finding(NamedTuple):
     measured: float = np.nan
     low: float = np.nan
     high: float = np.nan
-    verdict: str = "not tested"
+    verdict: Verdict = "not tested"
 
 
-def _curves(answers: Answers, conditions: list[str]) -> list[Curve]:
-    positions = select(answers.tables, conditions, undecided=False)
-    return answers.curves(positions) if len(positions) and answers.tables.complete[positions].all() else []
-
-
-def _others(claim: Claim, answers: Answers, curves: list[Curve]) -> list[Curve]:
-    """What each curve of a ratio is divided by."""
-    others = _curves(answers, claim.against)
-    others *= len(curves) if len(others) == 1 else 1
-    matching = (len(b.x) == 1 or np.array_equal(a.x, b.x) for a, b in zip(curves, others, strict=False))
-    if curves and others and not (len(others) == len(curves) and all(matching)):
-        raise InputError("against must pick one cell, or one for each that where picks, at the same x")
-    return others
-
-
-def _estimates(claim: Claim, answers: Answers) -> Iterator[tuple[Curve, Estimate | None]]:
-    fewest = claim.points or (FEWEST_POINTS if claim.kind in ("slope", "ridge") else 1)
-    curves = _curves(answers, claim.where)
-    others = _others(claim, answers, curves) if claim.kind == "ratio" else curves
-    for curve, other in zip(curves, others, strict=False):
-        if len(curve.points) < fewest:
-            yield curve, None
-        elif claim.kind == "value":
-            yield curve, curve.y
-        elif claim.kind == "ratio":
-            yield curve, estimate(curve.draws / other.draws)
-        else:
-            draws = curve.best if claim.kind == "ridge" else curve.draws
-            # A claim is about all of its range, so a point that was not reached leaves it with no slope.
-            yield curve, estimate(fits.power_law(curve.x, draws)[0] + 0 * fits.log(draws[0]).sum())
-
-
-def _verdict(claim: Claim, latest: Estimate, soonest: Estimate) -> tuple[float, float, float, str]:
-    """Of several points, the one nearest to failing stands for all."""
-    (least, most), (value, low, high) = claim.between, map(np.atleast_1d, envelope(latest, soonest))
-    unmeasured = ~np.isfinite(np.atleast_1d(soonest[0]))  # and a larger budget would not change that
-    inside, outside = (least <= low) & (high <= most), (high < least) | (low > most) | unmeasured
-    k = np.argmax(outside if outside.any() else np.nan_to_num(np.fmax(least - low, high - most), nan=-np.inf))
-    return value[k], low[k], high[k], "fails" if outside.any() else "holds" if inside.all() else "unclear"
+def claim_table(tables: Tables) -> pd.DataFrame:
+    """The findings for all of the scenario's claims."""
+    findings = []
+    for claim in tables.scenario["claim"]:
+        findings += judge(tables, Claim.read(claim))
+    return pd.DataFrame(findings, columns=list(Finding._fields))
 
 
 def judge(tables: Tables, claim: Claim) -> list[Finding]:
     """One finding for each series. It holds if its whole interval is accepted, and fails if none of it is."""
     predicted = claim.predicted if isinstance(claim.predicted, str) else f"{claim.predicted:.3g}"
-    untested, findings = Finding(claim.text, "", predicted, *claim.between), []
-    both = (_estimates(claim, Answers(tables, claim, soonest)) for soonest in (False, True))
+    least, most = claim.between
+    untested = Finding(claim.text, "", predicted, least, most)
+    findings = []
     with np.errstate(all="ignore"), located(f"claim {claim.text!r}"):
-        for (curve, latest), (_, soonest) in zip(*both, strict=True):
-            found = _verdict(claim, latest, soonest) if latest and soonest else ()
-            outcome: dict[str, Any] = dict(zip(("measured", "low", "high", "verdict"), found, strict=False))
-            findings.append(untested._replace(cells=name_of(curve.name), **outcome))
+        if_never = _estimates(claim, Answers(tables, claim))
+        if_soonest = _estimates(claim, Answers(tables, claim, soonest=True))
+        for (curve, latest), (_, soonest) in zip(if_never, if_soonest, strict=True):
+            finding = untested._replace(cells=name_of(curve.name))
+            if latest is not None and soonest is not None:
+                finding = _with_verdict(finding, latest, soonest)
+            findings.append(finding)
     return findings or [untested]
 
 
-def claim_table(tables: Tables) -> pd.DataFrame:
-    findings = [finding for claim in tables.scenario["claim"] for finding in judge(tables, Claim.read(claim))]
-    return pd.DataFrame(findings, columns=list(Finding._fields))
+def _complete_curves(answers: Answers, conditions: list[str]) -> list[Curve]:
+    """The curves of the cells that meet the conditions, or none if one of those still lacks runs."""
+    positions = select(answers.tables, conditions, undecided=False)
+    if len(positions) == 0 or not answers.tables.complete[positions].all():
+        return []
+    return answers.curves(positions)
+
+
+def _estimates(claim: Claim, answers: Answers) -> list[tuple[Curve, Estimate | None]]:
+    """Each series with the quantity that the claim is about, or with None if it has too few points."""
+    curves = _complete_curves(answers, claim.where)
+    if claim.kind == "ratio":
+        return [(curve, _ratio(claim, curve, divisor)) for curve, divisor in _with_divisors(claim, answers, curves)]
+    return [(curve, _value_or_slope(claim, curve)) for curve in curves]
+
+
+def _has_enough_points(claim: Claim, curve: Curve) -> bool:
+    default = _FEWEST_POINTS_FOR_A_SLOPE if claim.kind in ("slope", "ridge") else 1
+    return len(curve.points) >= (claim.points or default)
+
+
+def _value_or_slope(claim: Claim, curve: Curve) -> Estimate | None:
+    if not _has_enough_points(claim, curve):
+        return None
+    if claim.kind == "value":
+        return curve.y
+    draws = curve.best if claim.kind == "ridge" else curve.draws
+    # A claim is about all of its range, so a point that was not reached leaves it with no slope.
+    return estimate(fits.slope_through_all(curve.x, draws))
+
+
+def _ratio(claim: Claim, curve: Curve, divisor: Curve) -> Estimate | None:
+    if not _has_enough_points(claim, curve):
+        return None
+    return estimate(curve.draws / divisor.draws)
+
+
+def _with_divisors(claim: Claim, answers: Answers, curves: list[Curve]) -> list[tuple[Curve, Curve]]:
+    """Each curve of a ratio, with the one that `against` picks for it."""
+    divisors = _complete_curves(answers, claim.against)
+    if not curves or not divisors:
+        return []
+    if len(divisors) == 1:
+        divisors = [divisors[0] for _ in curves]
+    if len(divisors) != len(curves) or not all(map(_can_divide, curves, divisors)):
+        raise InputError("against must pick one cell, or one for each that where picks, at the same x")
+    return list(zip(curves, divisors, strict=True))
+
+
+def _can_divide(curve: Curve, divisor: Curve) -> bool:
+    return len(divisor.x) == 1 or np.array_equal(curve.x, divisor.x)
+
+
+def _with_verdict(finding: Finding, latest: Estimate, soonest: Estimate) -> Finding:
+    """A curve has several points. The first that fails stands for all, or else the one nearest to failing."""
+    least, most = finding.accepted_low, finding.accepted_high
+    value, low, high = np.atleast_1d(*envelope(latest, soonest))
+    unmeasurable = ~np.isfinite(soonest.value)  # a larger budget would not give it a value
+    fails = (high < least) | (low > most) | unmeasurable
+    holds = (least <= low) & (high <= most)
+    verdict: Verdict
+    if fails.any():
+        verdict = "fails"
+        worst = np.argmax(fails)
+    else:
+        verdict = "holds" if holds.all() else "unclear"
+        overshoot = np.fmax(least - low, high - most)
+        worst = np.argmax(np.nan_to_num(overshoot, nan=-np.inf))
+    return finding._replace(measured=value[worst], low=low[worst], high=high[worst], verdict=verdict)

@@ -1,11 +1,25 @@
-"""Power laws, best values and interpolation, for every row of a draws array at once."""
+"""Power laws, best values and interpolation, for every row of a draws array at once.
+
+A draws array (see `resampling`) has a column for each value of x.
+"""
 
 import numpy as np
 
+_ROWS_AT_ONCE = 64  # a large sweep has many points
+
 
 def log(values: np.ndarray) -> np.ndarray:
-    """NaN for whatever a logarithmic axis cannot hold."""
+    """The logarithm, with NaN for whatever a logarithmic axis cannot hold."""
     return np.log(np.where((values > 0) & (values < np.inf), values, np.nan))
+
+
+def fittable(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Which points a power law can pass through: those whose x and y are both positive and finite."""
+    return np.isfinite(log(x)) & np.isfinite(log(y))
+
+
+def _unknown(draws: np.ndarray) -> np.ndarray:
+    return np.full(len(draws), np.nan)
 
 
 def power_law(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -13,58 +27,83 @@ def power_law(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
     Points whose estimate is zero or was not reached are left out. Fewer than two give NaN.
     """
-    usable = np.isfinite(log(x) + log(draws[0]))
-    across = log(x[usable])
-    if len(set(across)) < 2:
-        return np.full(len(draws), np.nan), np.full(len(draws), np.nan)
-    centred = across - across.mean()
-    weights = np.column_stack([centred / (centred @ centred), np.full(len(across), 1 / len(across))])
-    # A few rows at a time, since a large sweep has many points.
-    slope, mean = np.vstack([log(draws[first : first + 64, usable]) @ weights for first in range(0, len(draws), 64)]).T
-    return slope, mean - slope * across.mean()
+    usable = fittable(x, draws[0])
+    log_x = log(x[usable])
+    if len(set(log_x)) < 2:
+        return _unknown(draws), _unknown(draws)
+    # The slope and the mean are both weighted sums of log y.
+    centred = log_x - log_x.mean()
+    weights = np.column_stack([centred / (centred @ centred), np.full(len(log_x), 1 / len(log_x))])
+    sums = [
+        log(draws[first : first + _ROWS_AT_ONCE, usable]) @ weights for first in range(0, len(draws), _ROWS_AT_ONCE)
+    ]
+    slope, mean_log_y = np.vstack(sums).T
+    return slope, mean_log_y - slope * log_x.mean()
+
+
+def slope_through_all(x: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """The exponent of `power_law`, or NaN if some point's estimate is zero or was not reached."""
+    if np.isnan(log(draws[0])).any():
+        return _unknown(draws)
+    slope, _ = power_law(x, draws)
+    return slope
 
 
 def local_slopes(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The exponent through each three neighbours, at the middle one. x is sorted."""
-    slopes = [
-        power_law(x[k - 1 : k + 2], draws[:, k - 1 : k + 2])[0] + 0 * log(draws[0, k - 1 : k + 2]).sum()
-        for k in range(1, len(x) - 1)
-    ]
-    return x[1:-1], np.reshape(slopes, (-1, len(draws))).T
+    """The inner points of a sorted x, and draws of the exponent through each one and its two neighbours."""
+    inner = x[1:-1]
+    slopes = np.empty((len(draws), len(inner)))
+    for first in range(len(inner)):
+        three = slice(first, first + 3)
+        slopes[:, first] = slope_through_all(x[three], draws[:, three])
+    return inner, slopes
 
 
 def lowest(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where y is least and its value there, from a parabola in logarithms through three points.
 
-    x is sorted and positive. A least value at either end of the range has no known place.
+    x is sorted and positive. A least value at either end of the range has no known place, which is
+    then NaN. Where no parabola can be drawn, the least point itself is given.
     """
-    rows, best = np.arange(len(draws)), np.argmin(draws, axis=1)
+    rows = np.arange(len(draws))
+    best = np.argmin(draws, axis=1)
     least = draws[rows, best]
     if len(x) < 3:
-        return np.full(len(draws), np.nan), least
+        return _unknown(draws), least
     middle = np.clip(best, 1, len(x) - 2)
-    (a, b, c), (p, q, r) = (
-        [values[rows, middle + k] for k in (-1, 0, 1)] for values in np.broadcast_arrays(log(x), log(draws))
-    )
+    three = np.array([middle - 1, middle, middle + 1])
     with np.errstate(all="ignore"):
-        left = (q - p) / (b - a)
-        bend = ((r - q) / (c - b) - left) / (c - a)
-        place = (a + b) / 2 - left / (2 * bend)
-        value = p + (place - a) * (left + bend * (place - b))
-    smooth = (best == middle) & np.isfinite(place)
-    place = np.where(smooth, np.exp(place, where=smooth, out=place), x[best])
-    return np.where((best == middle) & np.isfinite(least), place, np.nan), np.where(
-        smooth, np.exp(value, where=smooth, out=value), least
-    )
+        log_place, log_value = _vertex(log(x[three]), log(draws[rows, three]))
+        is_inner = best == middle
+        has_vertex = is_inner & np.isfinite(log_place)
+        place = np.where(has_vertex, np.exp(log_place), x[best])
+        value = np.where(has_vertex, np.exp(log_value), least)
+    return np.where(is_inner & np.isfinite(least), place, np.nan), value
+
+
+def _vertex(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The turning point of the parabola through three points, in Newton's form of divided differences."""
+    left_slope = (y[1] - y[0]) / (x[1] - x[0])
+    right_slope = (y[2] - y[1]) / (x[2] - x[1])
+    bend = (right_slope - left_slope) / (x[2] - x[0])
+    place = (x[0] + x[1]) / 2 - left_slope / (2 * bend)
+    return place, y[0] + (place - x[0]) * (left_slope + bend * (place - x[1]))
 
 
 def interpolate(levels: np.ndarray, draws: np.ndarray, level: float) -> np.ndarray:
-    """y where `levels` last crosses the level, linearly in logarithms; NaN if it never does."""
-    gap, up = log(levels) - np.log(level), log(draws)
-    crossing = gap[:, :-1] * gap[:, 1:] <= 0
-    if not crossing.size:
-        return np.full(len(draws), np.nan)
-    rows, k = np.arange(len(draws)), crossing.shape[1] - 1 - np.argmax(crossing[:, ::-1], axis=1)
+    """y where `levels` last crosses `level`, linearly in logarithms; NaN if it never does.
+
+    `levels` and `draws` are draws of two quantities at the same points.
+    """
+    if draws.shape[1] < 2:
+        return _unknown(draws)
+    gap = log(levels) - np.log(level)
+    log_y = log(draws)
+    crosses = gap[:, :-1] * gap[:, 1:] <= 0  # between a point and the next
+    last = crosses.shape[1] - 1 - np.argmax(crosses[:, ::-1], axis=1)
+    rows = np.arange(len(draws))
+    before, after = (rows, last), (rows, last + 1)
     with np.errstate(all="ignore"):
-        share = gap[rows, k] / (gap[rows, k] - gap[rows, k + 1])
-        return np.where(crossing.any(axis=1), np.exp(up[rows, k] + share * (up[rows, k + 1] - up[rows, k])), np.nan)
+        share = gap[before] / (gap[before] - gap[after])
+        y = np.exp(log_y[before] + share * (log_y[after] - log_y[before]))
+    return np.where(crosses.any(axis=1), y, np.nan)

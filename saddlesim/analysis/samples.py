@@ -1,7 +1,6 @@
-"""A formula's value for every run, arranged by cell."""
+"""A formula's value for every run or for every cell, and the cells that meet conditions."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,95 +11,152 @@ from saddlesim.formulas.deferred import is_position
 from saddlesim.formulas.evaluation import evaluate
 from saddlesim.formulas.operations import CONSTANTS
 from saddlesim.formulas.parsing import parse
+from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
 
 def names_of(tables: Tables, formula: str) -> list[str]:
-    """The columns that a formula uses. A column's name, however odd, is a formula."""
+    """The columns and coordinates that a formula uses.
+
+    A column's name counts as a formula even if it could not be parsed as one, as `optimizer.beta` cannot.
+    """
     known = [*tables.cells, *tables.row_columns]
     if formula in known:
         return [formula]
+    names = []
     for name in parse(formula).names:
-        if name not in known and name not in CONSTANTS and not is_position(name):
+        if name in known or is_position(name):
+            names.append(name)
+        elif name not in CONSTANTS:
             raise unknown("column", name, known)
-    return [name for name in parse(formula).names if name in known or name not in CONSTANTS]
+    return names
 
 
 def is_per_run(tables: Tables, formula: str) -> bool:
+    """Whether a formula may differ between the runs of a cell."""
     return any(name not in tables.cells for name in names_of(tables, formula))
 
 
-def _as_array(column: pd.Series) -> np.ndarray:
-    numeric = pd.api.types.is_numeric_dtype(column)
-    return column.to_numpy(float, na_value=np.nan) if numeric else column.to_numpy(object)
+def value_of(formula: str, variables: dict[str, np.ndarray]) -> np.ndarray:
+    """Evaluate a formula, which may be just a variable's name that could not be parsed."""
+    if formula in variables:
+        return variables[formula]
+    return np.asarray(evaluate(formula, variables))
+
+
+def as_numbers(formula: str, values: np.ndarray) -> np.ndarray:
+    """A formula's values as floats. Text is refused."""
+    if values.dtype.kind not in "fiub":
+        raise InputError(f"{formula!r} is not a number")
+    return values.astype(float)
 
 
 def of_cells(tables: Tables, formula: str) -> np.ndarray:
-    """A formula in the cells' columns, for each cell."""
+    """The value for each cell of a formula in the cells' columns."""
     if is_per_run(tables, formula):
         raise InputError(
             f"{formula!r} differs between the runs of a cell; use a label, a parameter or a sweep variable"
         )
-    columns = {name: _as_array(tables.cells[name]) for name in names_of(tables, formula)}
-    return np.broadcast_to(columns[formula] if formula in columns else evaluate(formula, columns), len(tables.cells))
+    variables = {name: _as_array(tables.cells[name]) for name in names_of(tables, formula)}
+    return np.broadcast_to(value_of(formula, variables), len(tables.cells))
 
 
 def select(tables: Tables, conditions: list[str], *, undecided: bool) -> np.ndarray:
-    """The positions of the cells that meet the conditions, with or without those they say nothing of."""
+    """The positions of the cells that meet all the conditions.
+
+    `undecided` says whether to include the cells that do not use a variable on which the answer depends.
+    """
     if not conditions:
         return np.arange(len(tables.cells))
-    cells = tables.cells[list({name for text in conditions for name in names_of(tables, text)} & set(tables.cells))]
-    for text in conditions:
-        if is_per_run(tables, text):
-            raise InputError(f"where: {text!r} must choose whole cells; statistics never drop a run")
-    records: list[Any] = cells.astype(object).where(cells.notna(), None).to_dict("records") or [{}] * len(cells)
-    return np.flatnonzero([truth(conditions, record) >= (UNDECIDED if undecided else 1) for record in records])
+    names: set[str] = set()
+    for condition in conditions:
+        names.update(names_of(tables, condition))
+        if is_per_run(tables, condition):
+            raise InputError(f"where: {condition!r} must choose whole cells; statistics never drop a run")
+    values = {name: tables.cells[name].to_numpy(object, na_value=None) for name in names}
+    enough = UNDECIDED if undecided else 1
+    met = [
+        truth(conditions, {name: values[name][position] for name in names}) >= enough
+        for position in range(len(tables.cells))
+    ]
+    return np.flatnonzero(met)
 
 
-def _times(tables: Tables, name: str, soonest: bool) -> np.ndarray:
-    values, lost = tables.column(name), tables.has_status("diverged")
-    arrived = tables.has_status("reached") if name == "steps" else ~np.isnan(values)
-    never = np.where(tables.has_status("completed") & (name == "steps"), np.nan, np.inf)
-    return np.where(arrived, values, np.where(soonest & ~lost & (never > 0), tables.column("steps"), never))
+class Samples:
+    """A formula's value for every run, arranged by cell.
+
+    A time that never came is infinite, and so is every other quantity of a run that diverged.
+
+    Parameters
+    ----------
+    tables
+        The result.
+    formula
+        In the columns of the runs and of the cells, and the coordinates `x1`, `x2`, ...
+    soonest
+        Take the time of a run that was cut short to be the step at which it was, and not infinity.
+        The truth lies between the two.
+    """
+
+    def __init__(self, tables: Tables, formula: str, soonest: bool = False) -> None:
+        variables = {name: _of_runs(tables, name, soonest) for name in names_of(tables, formula)}
+        values = np.broadcast_to(value_of(formula, variables), len(tables.positions))
+        self._values = as_numbers(formula, values)
+        self._tables = tables
+        self._first_rows = np.cumsum(tables.counts) - tables.counts
+
+    def of(self, position: int) -> np.ndarray:
+        """One cell's values by run. All are NaN while some run is missing."""
+        if not self._tables.complete[position]:
+            return np.full(self._tables.cells[columns.RUNS].iloc[position], np.nan)
+        first = self._first_rows[position]
+        return self._values[first : first + self._tables.counts[position]]
+
+    def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The complete cells, grouped by their number of runs: their positions, and a row of values for each."""
+        complete, counts = self._tables.complete, self._tables.counts
+        for runs in np.unique(counts[complete]):
+            positions = np.flatnonzero(complete & (counts == runs))
+            yield positions, self._values[self._first_rows[positions, None] + np.arange(runs)]
+
+
+def _as_array(column: pd.Series) -> np.ndarray:
+    if pd.api.types.is_numeric_dtype(column):
+        return column.to_numpy(float, na_value=np.nan)
+    return column.to_numpy(object)
 
 
 def _of_runs(tables: Tables, name: str, soonest: bool) -> np.ndarray:
     if name in tables.cells:
         return _as_array(tables.cells[name])[tables.positions]
-    if name in ("status", "run"):
-        return tables.column(name).astype(object if name == "status" else float)
-    if name in ("steps", *tables.milestones):
+    if name == columns.STATUS:
+        return tables.column(name).astype(object)
+    if name == columns.RUN:
+        return tables.column(name).astype(float)
+    if name == columns.STEPS or name in tables.milestones:
         return _times(tables, name, soonest)
-    if is_position(name) and not 1 <= int(name[1:] or 0) <= tables.cells["d"].min():
-        raise InputError(f"{name} is not a coordinate; use x1 to x{tables.cells['d'].min()}")
-    values = [x[int(name[1:]) - 1] for x in tables.column("x")] if is_position(name) else tables.column(name)
-    return np.where(tables.has_status("diverged"), np.inf, values)
+    values = _coordinate(tables, name) if is_position(name) else tables.column(name)
+    return np.where(tables.has_status(columns.DIVERGED), np.inf, values)
 
 
-class Samples:
-    """A time that never came is infinite, and so is every other column of a run that diverged.
+def _times(tables: Tables, name: str, soonest: bool) -> np.ndarray:
+    """When each run met the stop rule, or a milestone."""
+    recorded = tables.column(name)
+    arrived = tables.has_status(columns.REACHED) if name == columns.STEPS else ~np.isnan(recorded)
+    times = np.where(arrived, recorded, np.inf)
+    if soonest:
+        cut_short = ~arrived & ~tables.has_status(columns.DIVERGED)
+        times[cut_short] = tables.column(columns.STEPS)[cut_short]
+    if name == columns.STEPS:
+        times[tables.has_status(columns.COMPLETED)] = np.nan  # there was no stop rule to meet
+    return times
 
-    With `soonest`, a time that was cut short is instead the step at which it was. The truth lies between.
-    """
 
-    def __init__(self, tables: Tables, formula: str, soonest: bool = False) -> None:
-        self.tables = tables
-        columns = {name: _of_runs(tables, name, soonest) for name in names_of(tables, formula)}
-        values = columns[formula] if formula in columns else evaluate(formula, columns)
-        if np.asarray(values).dtype.kind not in "fiub":
-            raise InputError(f"{formula!r} is not a number")
-        self.values = np.broadcast_to(values, len(tables.positions)).astype(float)
-        self._firsts = np.cumsum(tables.counts) - tables.counts
-
-    def of(self, position: int) -> np.ndarray:
-        """One cell's values by run, or NaN if some are still missing."""
-        if not self.tables.complete[position]:
-            return np.full(self.tables.cells["runs"].iloc[position], np.nan)
-        return self.values[self._firsts[position] :][: self.tables.counts[position]]
-
-    def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The complete cells that have equally many runs: their positions, and a row for each."""
-        complete, counts = self.tables.complete, self.tables.counts
-        for runs in np.unique(counts[complete]):
-            positions = np.flatnonzero(complete & (counts == runs))
-            yield positions, self.values[self._firsts[positions, None] + np.arange(runs)]
+def _coordinate(tables: Tables, name: str) -> np.ndarray:
+    """`x1`, `x2`, ... of each run's last iterate."""
+    d = tables.cells[columns.D].min()
+    number = name.removeprefix(columns.X)
+    if not number or not 1 <= int(number) <= d:
+        raise InputError(f"{name} is not a coordinate; use x1 to x{d}")
+    index = int(number) - 1
+    return np.array([x[index] for x in tables.column(columns.X)])

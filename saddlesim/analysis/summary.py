@@ -1,4 +1,4 @@
-"""One row for each cell."""
+"""The summary: one row of statistics for each cell."""
 
 from collections.abc import Iterable
 
@@ -8,43 +8,68 @@ import pandas as pd
 from saddlesim.analysis.censored import Estimate, mean_estimate, quantile_estimate, share_estimate
 from saddlesim.analysis.samples import Samples
 from saddlesim.errors import InputError
+from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
 
-def _times(sample: np.ndarray, budgets: np.ndarray, shares: dict[str, float]) -> dict[str, Estimate]:
-    ordered = np.sort(sample)
-    estimates = {"reached": share_estimate(np.isfinite(sample).sum(axis=1), sample.shape[1])}
-    for name, share in shares.items():
-        value, low, high = quantile_estimate(ordered, share)
-        estimates[name] = value, np.maximum(low, 0), high
-    mean, low, high = mean_estimate(np.minimum(sample, budgets[:, None]))
-    return estimates | {"restricted_mean": (mean, np.maximum(low, 0), np.minimum(high, budgets))}
-
-
 def summarise(tables: Tables, quantiles: Iterable[float] = (0.25, 0.75)) -> pd.DataFrame:
-    """A quantile that was not reached is infinite. A cell that still lacks runs has no estimates."""
-    shares = {"median": 0.5} | {f"q{100 * share:g}": share for share in quantiles}
-    if not all(0 < share < 1 for share in shares.values()):
+    """One row for each cell, with estimates and intervals for its times, its measures and f.
+
+    A quantile that was not reached is infinite. A cell that still lacks runs has no estimates.
+
+    Parameters
+    ----------
+    tables
+        The result.
+    quantiles
+        Those of `steps` to give beside the median.
+    """
+    shares = list(quantiles)
+    if not all(0 < share < 1 for share in shares):
         raise InputError("quantiles must lie between 0 and 1")
-    cells, budgets = tables.cells, tables.cells["max_steps"].to_numpy()
-    columns = {"runs": tables.counts, "max_steps": budgets}
-    for status in ("censored", "diverged"):
-        columns[status] = np.bincount(tables.positions[tables.has_status(status)], minlength=len(cells))
-    times = ["steps"] * bool(tables.scenario["stop"]) + tables.milestones
-    for name in [*times, *tables.measures, "f"]:
-        empty = [(np.empty(0, int), np.empty((0, 2)))]
-        for positions, sample in list(Samples(tables, name).blocks()) or empty:
-            if name in times:
-                estimates = _times(sample, budgets[positions], shares if name == "steps" else {"median": 0.5})
-            else:
-                estimates = {"median": quantile_estimate(np.sort(sample))} | (
-                    {} if name == "f" else {"mean": mean_estimate(sample)}
-                )
-            for statistic, estimate in estimates.items():
-                for end, values in zip(("", "_low", "_high"), estimate, strict=True):
-                    column = (statistic if name == "steps" else f"{name}_{statistic}") + end
-                    columns.setdefault(column, np.full(len(cells), np.nan))[positions] = values
-    known = cells[[name for name in cells if name == "f_star" or name.startswith("predicted_")]]
-    return pd.concat([cells[tables.keys], pd.DataFrame(columns, index=cells.index), known], axis=1).reset_index(
-        drop=True
-    )
+    cells = tables.cells
+    statistics = {columns.RUNS: tables.counts, columns.MAX_STEPS: cells[columns.MAX_STEPS].to_numpy()}
+    for status in (columns.CENSORED, columns.DIVERGED):
+        statistics[status] = np.bincount(tables.positions[tables.has_status(status)], minlength=len(cells))
+    for quantity in [*tables.times, *tables.measures, columns.F]:
+        statistics |= _statistics_of(tables, quantity, shares)
+    from_theory = [name for name in cells if name == columns.F_STAR or columns.is_predicted(name)]
+    parts = [cells[tables.keys], pd.DataFrame(statistics, index=cells.index), cells[from_theory]]
+    return pd.concat(parts, axis=1).reset_index(drop=True)
+
+
+def _statistics_of(tables: Tables, quantity: str, shares: list[float]) -> dict[str, np.ndarray]:
+    """The summary's columns for one quantity of the runs."""
+    blocks = list(Samples(tables, quantity).blocks())
+    if not blocks:
+        # A block of no cells, of two runs each, still gives every column its name.
+        blocks = [(np.empty(0, int), np.empty((0, 2)))]
+    budgets = tables.cells[columns.MAX_STEPS].to_numpy()
+    found: dict[str, np.ndarray] = {}
+    for positions, sample in blocks:
+        if quantity in tables.times:
+            estimates = _of_a_time(sample, budgets[positions], shares if quantity == columns.STEPS else [])
+        else:
+            estimates = {columns.MEDIAN: quantile_estimate(np.sort(sample))}
+            if quantity != columns.F:
+                estimates[columns.MEAN] = mean_estimate(sample)
+        for statistic, estimate in estimates.items():
+            names = columns.with_interval(columns.statistic(quantity, statistic))
+            for name, values in zip(names, estimate, strict=True):
+                if name not in found:
+                    found[name] = np.full(len(tables.cells), np.nan)
+                found[name][positions] = values
+    return found
+
+
+def _of_a_time(sample: np.ndarray, budgets: np.ndarray, shares: list[float]) -> dict[str, Estimate]:
+    """The sample has a row for each cell. No interval goes below 0, nor a restricted mean's above the budget."""
+    estimates = {columns.REACHED: share_estimate(np.isfinite(sample).sum(axis=1), sample.shape[1])}
+    ordered = np.sort(sample)
+    quantiles = {columns.MEDIAN: 0.5} | {columns.quantile(share): share for share in shares}
+    for name, share in quantiles.items():
+        value, low, high = quantile_estimate(ordered, share)
+        estimates[name] = Estimate(value, np.maximum(low, 0), high)
+    mean, low, high = mean_estimate(np.minimum(sample, budgets[:, None]))
+    estimates[columns.RESTRICTED_MEAN] = Estimate(mean, np.maximum(low, 0), np.minimum(high, budgets))
+    return estimates

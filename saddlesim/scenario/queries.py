@@ -1,6 +1,6 @@
-"""What a scenario asks of its results: figures and claims."""
+"""What a scenario asks of its results: figures and claims. `docs/scenarios.md` explains their keys."""
 
-from typing import Literal, Self
+from typing import Literal, Self, TypeAlias
 
 import pydantic
 from pydantic import Field
@@ -8,35 +8,50 @@ from pydantic import Field
 from saddlesim.errors import InputError
 from saddlesim.scenario.section import Conditions, Number, Scale, Section, Whole
 
+Statistic: TypeAlias = Literal["median", "mean"]
+FigureKind: TypeAlias = Literal[
+    "scaling", "slopes", "ridge", "heatmap", "survival", "trace", "paths", "cloud", "animation"
+]
+ClaimKind: TypeAlias = Literal["value", "ratio", "slope", "ridge"]
+
+
+def _require(kind: str, **values: object) -> None:
+    for key, value in values.items():
+        if not value:
+            raise InputError(f"kind {kind!r} needs {key}")
+
 
 class Query(Section):
-    """A quantity of each run, summarised for each of some cells."""
+    """A statistic of the quantity y over each cell's runs, against x, for the cells that `where` picks."""
 
     where: Conditions = []
     x: str | None = None
     y: str | None = None
-    statistic: Literal["median", "mean"] = "median"
-    over: str | None = None  # a variable that is searched or interpolated, and so used up
-    equal: str | None = None  # with `over`: compare where this quantity ...
-    at: Number | None = Field(default=None, gt=0)  # ... has this value
+    statistic: Statistic = "median"
+    over: str | None = None  # a variable over which the least y is taken
+    equal: str | None = None  # with `over`: take y where this quantity has the value `at`, and not the least y
+    at: Number | None = Field(default=None, gt=0)
 
     @pydantic.model_validator(mode="after")
-    def _matching(self) -> Self:
+    def _check_equal(self) -> Self:
         if (self.equal is None) != (self.at is None) or (self.equal and not self.over):
             raise InputError("equal, at and over go together")
         return self
 
-    def require(self, kind: str, *keys: str) -> None:
-        for key in keys:
-            if not getattr(self, key):
-                raise InputError(f"kind {kind!r} needs {key}")
+    def conditions(self) -> list[str]:
+        """All of its conditions on cells."""
+        return self.where
+
+    def formulas(self) -> dict[str, str | None]:
+        """Its formulas in the columns of the results, by key."""
+        return {"x": self.x, "y": self.y, "over": self.over, "equal": self.equal}
 
 
 class Figure(Query):
-    kind: Literal["scaling", "slopes", "ridge", "heatmap", "survival", "trace", "paths", "cloud", "animation"] = (
-        "scaling"
-    )
-    name: str | None = Field(default=None, pattern=r"^\w[\w .-]{0,100}$")
+    """A `[[figure]]` table."""
+
+    kind: FigureKind = "scaling"
+    name: str | None = Field(default=None, pattern=r"^\w[\w .-]{0,100}$")  # it names a file
     title: str | None = None
     panels: str | None = None
     x_label: str | None = None
@@ -52,23 +67,41 @@ class Figure(Query):
     lines: dict[str, str | float] = {}
 
     @pydantic.model_validator(mode="after")
-    def _complete(self) -> Self:
+    def _check_kind(self) -> Self:
         if self.kind in ("ridge", "heatmap"):
-            self.require(self.kind, "x", "over")
+            _require(self.kind, x=self.x, over=self.over)
         return self
+
+    def formulas(self) -> dict[str, str | None]:
+        return {**super().formulas(), "predicted": self.predicted}
 
 
 class Claim(Query):
+    """A `[[claim]]` table: a prediction, and the range in which the measured value must lie."""
+
     text: str
-    kind: Literal["value", "ratio", "slope", "ridge"] = "value"
-    against: Conditions = []
+    kind: ClaimKind = "value"
+    against: Conditions = []  # the cells that a ratio is divided by
     points: Whole | None = None  # with fewer values of x than this, it is not tested
     predicted: str | float
     between: tuple[float, float]
 
     @pydantic.model_validator(mode="after")
-    def _complete(self) -> Self:
-        self.require(self.kind, *{"ratio": ["against"], "slope": ["x"], "ridge": ["x", "over"]}.get(self.kind, []))
-        if not self.between[0] <= self.between[1]:
+    def _check_kind(self) -> Self:
+        if self.kind == "ratio":
+            _require(self.kind, against=self.against)
+        elif self.kind == "slope":
+            _require(self.kind, x=self.x)
+        elif self.kind == "ridge":
+            _require(self.kind, x=self.x, over=self.over)
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def _check_between(self) -> Self:
+        low, high = self.between
+        if not low <= high:
             raise InputError("between must be [low, high]")
         return self
+
+    def conditions(self) -> list[str]:
+        return self.where + self.against
