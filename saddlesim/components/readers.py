@@ -8,7 +8,8 @@ import numpy as np
 from saddlesim.arrays import Array
 from saddlesim.components.declaration import Given, Parameter, Variables
 from saddlesim.errors import InputError, located, unknown
-from saddlesim.formulas.deferred import Deferred, evaluate_or_defer
+from saddlesim.formulas.deferred import Deferred
+from saddlesim.formulas.folding import evaluate_or_defer
 from saddlesim.limits import MAX_DENSE_D
 
 _SCHEDULE_POINTS = 1000  # a schedule is checked at this many first steps, and at as many spread over the rest

@@ -4,47 +4,89 @@ import ast
 import operator
 from collections.abc import Callable
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from saddlesim.arrays import Real, Truth
+
 
 class Function(NamedTuple):
-    apply: Callable[..., Any]
-    arguments: tuple[int, int] = (1, 1)
+    """A function of numbers, and how many arguments it takes."""
+
+    apply: Callable[..., Real]
+    fewest: int = 1
+    most: int = 1
 
 
-def _member(value: Any, options: list) -> Any:
-    return reduce(np.logical_or, [value == option for option in options], np.False_)
+class Reduction(NamedTuple):
+    """A sum or a product over the index i."""
+
+    of_array: Callable[[Real], Real]
+    of_pair: Callable[[Real, Real], Real]
+    of_nothing: float
 
 
-BINARY: dict[type, Callable] = {
-    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
-    ast.Pow: operator.pow, ast.Mod: operator.mod, ast.FloorDiv: lambda a, b: np.floor(a / b),
-}  # fmt: skip
-UNARY: dict[type, Callable] = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Not: np.logical_not}
-COMPARISONS: dict[type, Callable] = {
-    ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
-    ast.Eq: operator.eq, ast.NotEq: operator.ne,
-    ast.In: _member, ast.NotIn: lambda a, b: np.logical_not(_member(a, b)),
-}  # fmt: skip
-OVER_COORDINATES = ("sum", "prod")  # inside them, i runs from 1 to d, or between two given ends
+def _least(*values: Real) -> Real:
+    return reduce(np.minimum, values)
+
+
+def _greatest(*values: Real) -> Real:
+    return reduce(np.maximum, values)
+
+
+ARITHMETIC: dict[type[ast.operator], Callable[[Real, Real], Real]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+    ast.Mod: np.remainder,
+    ast.FloorDiv: lambda a, b: np.floor(a / b),
+}
+
+COMPARISONS: dict[type[ast.cmpop], Callable[..., Truth]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+
 CONSTANTS = {"pi": np.pi, "e": np.e}
 
-_PLAIN = "sqrt exp expm1 log log1p sin cos tan sinh cosh tanh abs sign floor ceil"
+REDUCTIONS = {
+    "sum": Reduction(np.sum, operator.add, 0.0),
+    "prod": Reduction(np.prod, operator.mul, 1.0),
+}
+
 FUNCTIONS = {
-    **{name: Function(getattr(np, name)) for name in _PLAIN.split()},
-    **{
-        short: Function(getattr(np, "arc" + name))
-        for name in ("sin", "cos", "tan")
-        for short in ("a" + name, "arc" + name)
-    },
-    "sum": Function(np.sum, (1, 3)),
-    "prod": Function(np.prod, (1, 3)),
+    "sqrt": Function(np.sqrt),
+    "exp": Function(np.exp),
+    "expm1": Function(np.expm1),
+    "log": Function(np.log),
     "ln": Function(np.log),
+    "log1p": Function(np.log1p),
     "log2": Function(lambda x: np.log(x) / np.log(2)),
     "log10": Function(lambda x: np.log(x) / np.log(10)),
+    "sin": Function(np.sin),
+    "cos": Function(np.cos),
+    "tan": Function(np.tan),
+    "asin": Function(np.arcsin),
+    "acos": Function(np.arccos),
+    "atan": Function(np.arctan),
+    "arcsin": Function(np.arcsin),
+    "arccos": Function(np.arccos),
+    "arctan": Function(np.arctan),
+    "sinh": Function(np.sinh),
+    "cosh": Function(np.cosh),
+    "tanh": Function(np.tanh),
+    "abs": Function(np.abs),
+    "sign": Function(np.sign),
+    "floor": Function(np.floor),
+    "ceil": Function(np.ceil),
     "round": Function(np.rint),
-    "min": Function(lambda *values: reduce(np.minimum, values), (2, 100)),
-    "max": Function(lambda *values: reduce(np.maximum, values), (2, 100)),
+    "min": Function(_least, fewest=2, most=100),
+    "max": Function(_greatest, fewest=2, most=100),
 }

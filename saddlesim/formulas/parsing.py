@@ -6,85 +6,112 @@ import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from saddlesim.errors import InputError, unknown
-from saddlesim.formulas.operations import BINARY, COMPARISONS, FUNCTIONS, UNARY
-from saddlesim.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH
+from saddlesim.errors import InputError
+from saddlesim.formulas import grammar
+from saddlesim.formulas.spelling import QUOTED, corrections, replace_outside_quotes
+from saddlesim.formulas.trees import names_in
+from saddlesim.limits import MAX_FORMULA_LENGTH
 
-_SPELLINGS = {"^": "**", "\u2212": "-", "\u2013": "-", "\u00d7": "*", "\u00b7": "*", "true": "True", "false": "False"}
-# Python cannot parse these as names, so they pass through it in disguise.
-_ODD_NAMES = r"\blambda\b|\b(?:landscape|noise|optimizer|stop)\.[a-z]\w*"
-_TOKENS = re.compile(rf"""('[^']*'|"[^"]*")|({_ODD_NAMES})|[\^\u2212\u2013\u00d7\u00b7]|\b(?:true|false)\b|\s""")
-_DISGUISE = "_odd_"
-_NODES = (
-    ast.Constant, ast.Name, ast.Load, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.Compare,
-    ast.IfExp, ast.Call, ast.Subscript, ast.List, ast.Tuple, *BINARY, *UNARY, *COMPARISONS,
-)  # fmt: skip
+_COMMENT = r"#[^\n\r\v\f\x85\u2028\u2029]*"
+_CONTINUED_LINE = r"\\(?=[\n\r])"
+_HEXADECIMAL_OR_BINARY = r"(?<![\w.])0[xXbBoO]"
+
+_PYTHON_FOR = {
+    r"\^": "**",
+    "[\N{MINUS SIGN}\N{EN DASH}]": "-",
+    "[\N{MULTIPLICATION SIGN}\N{MIDDLE DOT}]": "*",
+    r"\btrue\b": "True",
+    r"\bfalse\b": "False",
+}
+
+# `lambda` and `optimizer.beta` are names in a formula but not in Python, so they are escaped for its parser.
+_NAMES_TO_ESCAPE = r"\blambda\b|\b(?:landscape|noise|optimizer|stop)\.[^\W\d]\w*"
+_ESCAPE = "_escaped_"
+
+_LONGEST_SHOWN = 120
 
 
 @dataclass(frozen=True)
 class Expression:
+    """A parsed formula: its text as typed, its syntax tree, and its free variables."""
+
     text: str
     tree: ast.expr = field(compare=False, repr=False)
     names: frozenset[str] = field(compare=False, repr=False)
 
 
 @lru_cache(maxsize=4096)
-def names_in(tree: ast.AST) -> frozenset[str]:
-    """The variables of a tree; function names are not among them."""
-    nodes = list(ast.walk(tree))
-    functions = {node.func for node in nodes if isinstance(node, ast.Call)}
-    return frozenset(node.id for node in nodes if isinstance(node, ast.Name) and node not in functions)
-
-
-def _respell(match: re.Match) -> str:
-    if match[2]:
-        return _DISGUISE + match[2].replace(".", _DISGUISE)
-    return match[1] or _SPELLINGS.get(match[0], " ")
-
-
-def _check(node: ast.AST) -> None:
-    if not isinstance(node, _NODES) or (
-        isinstance(node, ast.Constant) and not isinstance(node.value, int | float | str)
-    ):
-        raise InputError("a formula may hold only numbers, names, arithmetic, comparisons and functions")
-    if isinstance(node, ast.Call):
-        if not isinstance(node.func, ast.Name):
-            raise InputError("only a function's name, such as sin, may stand before a bracket; a product needs *")
-        if node.func.id not in FUNCTIONS:
-            raise unknown("function", node.func.id, FUNCTIONS)
-        fewest, most = FUNCTIONS[node.func.id].arguments
-        if not fewest <= len(node.args) <= most:
-            raise InputError(f"{node.func.id}() cannot take {len(node.args)} arguments")
-    if isinstance(node, ast.Name) and node.id.startswith(_DISGUISE):
-        node.id = node.id.removeprefix(_DISGUISE).replace(_DISGUISE, ".")
-
-
-def _check_all(tree: ast.AST) -> None:
-    pending = [(tree, 0)]
-    while pending:
-        node, depth = pending.pop()
-        _check(node)
-        if depth > MAX_FORMULA_DEPTH:
-            raise InputError(f"the formula is nested more than {MAX_FORMULA_DEPTH} deep")
-        # A long sum or product is a chain, which is walked in a loop; it adds no depth.
-        chain = node.left if isinstance(node, ast.BinOp) else None
-        pending += [(child, depth + (child is not chain)) for child in ast.iter_child_nodes(node)]
-
-
-@lru_cache(maxsize=4096)
 def parse(text: str) -> Expression:
+    """Read a formula. The tree is shared between callers, so none may change it.
+
+    Parameters
+    ----------
+    text : str
+        The formula. It may span lines, and `#` starts a comment that ends with its line.
+
+    Raises
+    ------
+    InputError
+        If the text is no formula. Where it is another notation for one, the message has the right spelling.
+
+    Examples
+    --------
+    >>> sorted(parse("eta * sum(x[i]^2)  # i belongs to the sum").names)
+    ['eta', 'x']
+    """
     if len(text) > MAX_FORMULA_LENGTH:
         raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_FORMULA_LENGTH:,}")
-    shown = repr(text if len(text) <= 60 else text[:57] + "...")
+    line = replace_outside_quotes(rf"(?:{_COMMENT}|{_CONTINUED_LINE}|\s)+", " ", text).strip()
+    try:
+        tree = _tree(line)
+    except InputError as error:
+        raise InputError(f"cannot read {_shortened(line)!r} as a formula: {_right_spelling(line) or error}") from None
+    return Expression(text, tree, names_in(tree))
+
+
+def _tree(line: str) -> ast.expr:
+    if not line:
+        raise InputError("it is empty")
+    if re.search(_HEXADECIMAL_OR_BINARY, re.sub(QUOTED, "", line)):  # Python would read 0x1 as the number 1
+        raise InputError("numbers are decimal, and a product needs *")
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(_TOKENS.sub(_respell, text).strip(), mode="eval").body
-    except (SyntaxError, ValueError) as error:
-        hint = "; write * for a product and . for a decimal point" if "nested" not in str(error) else ""
-        raise InputError(f"cannot read {shown} as a formula ({getattr(error, 'msg', error)}){hint}") from None
+            tree = ast.parse(_as_python(line), mode="eval").body
+    except SyntaxError as error:
+        raise InputError(error.msg.removesuffix(". Perhaps you forgot a comma?")) from None
+    except ValueError as error:
+        raise InputError(str(error)) from None
     except (RecursionError, MemoryError):
-        raise InputError(
-            f"{shown} is too long or too deeply nested; use sum(), or group its terms in brackets"
-        ) from None
-    _check_all(tree)
-    return Expression(text, tree, names_in(tree))
+        raise InputError("it is too long or too deeply nested; use sum(), or group its terms in brackets") from None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and node.id.startswith(_ESCAPE):
+            node.id = node.id.removeprefix(_ESCAPE).replace(_ESCAPE, ".")
+    grammar.check(tree)
+    return tree
+
+
+def _as_python(line: str) -> str:
+    line = replace_outside_quotes(_NAMES_TO_ESCAPE, lambda name: _ESCAPE + name[0].replace(".", _ESCAPE), line)
+    for pattern, python in _PYTHON_FOR.items():
+        line = replace_outside_quotes(pattern, python, line)
+    return line
+
+
+def _right_spelling(line: str) -> str | None:
+    """What is wrong and how the formula is written, if correcting other notations makes it one."""
+    reasons = []
+    for corrected, reason in corrections(line):
+        if reason not in reasons:
+            reasons.append(reason)
+        try:
+            _tree(corrected)
+        except InputError:
+            continue
+        if len(corrected) <= _LONGEST_SHOWN:
+            reasons.append(f"did you mean {corrected!r}?")
+        return "; ".join(reasons)
+    return None
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LONGEST_SHOWN else line[:_LONGEST_SHOWN] + "..."
