@@ -4,18 +4,27 @@ import subprocess
 import sys
 
 import pytest
-from support import command
+from support import command, saddle
 
+import saddlesim as ss
 from saddlesim.scenario.catalogue import built_ins, shipped
 
 
-def test_run_plot_and_compare(scenario, tmp_path):
+def test_run_prints_and_saves_the_medians_and_plot_draws_them_again(scenario, tmp_path):
     done = command("run", scenario, cwd=tmp_path)
     out = tmp_path / "results" / "small"
-    assert done.returncode == 0 and done.stderr == "" and "median steps" in done.stdout
+    assert done.returncode == 0 and done.stderr == ""
+    for median in ss.load(out).table()["median steps"]:
+        assert median in done.stdout
     assert {"runs.parquet", "summary.csv", "manifest.json", "scaling.png"} <= {path.name for path in out.iterdir()}
     assert command("plot", out, "--format", "pdf").stdout.strip() == str(out / "scaling.pdf")
-    assert "speed-up" in command("compare", out, "RMSProp", "RMSProp").stdout
+    assert (out / "scaling.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_compare_prints_the_baselines_median_over_the_optimizers(tmp_path):
+    result = saddle([ss.RMSProp(0.003), ss.SGD(0.01)], out=tmp_path)
+    medians = result.runs.groupby("optimizer")["steps"].median()
+    assert f" {medians['sgd'] / medians['rmsprop']:.3g} [" in command("compare", tmp_path, "rmsprop", "sgd").stdout
 
 
 def test_reproduce_ends_with_the_claims(tmp_path):
@@ -24,14 +33,23 @@ def test_reproduce_ends_with_the_claims(tmp_path):
     assert (tmp_path / "figures" / "eps_floor.png").exists()
 
 
-def test_list_shows_everything():
-    words = set(command("list").stdout.split())
-    assert {name for kind in built_ins().values() for name in kind} | set(shipped()) | {"eps_inside", "1e-08"} <= words
+def test_list_shows_every_component_and_scenario():
+    lines = [line.split() for line in command("list").stdout.splitlines()]
+    first_words = {line[0] for line in lines if line}
+    for components in built_ins().values():
+        assert set(components) <= first_words
+    assert set(shipped()) <= first_words
+    assert ["eps", "1e-08"] in [line[:2] for line in lines]
 
 
-def test_explain_and_critical(scenario):
-    assert "cells: 2; runs: 64" in (said := command("explain", scenario).stdout) and "Gamma = 2, nu = 1" in said
-    assert "[0, 0.56234132519]" in command("critical", scenario).stdout
+def test_explain_gives_the_size_and_the_theory(scenario):
+    said = command("explain", scenario).stdout
+    assert "cells: 2; runs: 64" in said and "Gamma = 2, nu = 1" in said
+
+
+def test_critical_gives_coordinates_in_full(scenario):
+    # Along x2, f is -0.05 x2^2 + x2^10, which is least where x2^8 = 0.01.
+    assert f"[0, {0.01 ** (1 / 8):.12g}]" in command("critical", scenario).stdout
 
 
 @pytest.mark.parametrize(

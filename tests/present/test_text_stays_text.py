@@ -39,12 +39,13 @@ def folder(tmp_path_factory):
 
 
 def test_in_the_page_and_the_notebook(folder):
-    for html in (ss.load(folder)._repr_html_(), (folder / "report.html").read_text(encoding="utf-8")):
-        page = Page(html)
+    notebook = Page(ss.load(folder)._repr_html_())
+    report = Page((folder / "report.html").read_text(encoding="utf-8"))
+    for page in (notebook, report):
         assert not page.tags & {"script", "b", "i", "link"}
         assert {TITLE, *LABELS, "fails"} <= set(page.texts)
-    assert page.links and all(link.startswith("data:image/") for link in page.links)
-    assert {"Summary", "Claims", "Scenario", "Provenance", "numba"} <= set(page.texts)
+    assert report.links and all(link.startswith("data:image/") for link in report.links)
+    assert {"Summary", "Claims", "Scenario", "Provenance", "numba"} <= set(report.texts)
 
 
 def test_in_the_figure(folder, tmp_path):

@@ -1,0 +1,75 @@
+import pytest
+from support import saddle
+
+import saddlesim as ss
+from saddlesim.limits import MAX_DENSE_D
+from saddlesim.present.hints import hints
+
+AT_START = "f or its derivatives could not be computed at the start"
+ON_CORNER = "ended on a corner of f, where the Hessian could not be computed"
+
+
+def root(**keys):
+    """Gradient descent on a function that has no value where x1 < 0, and that pushes runs there."""
+    return ss.simulate(ss.Formula("sqrt(x1) + x2^2"), ss.SGD(0.1), runs=16, max_steps=1000, threads=1, **keys)
+
+
+def test_runs_that_arrive_need_no_hint():
+    assert hints(saddle().tables) == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"max_steps": 5}, "every run is censored; raise max_steps"),
+        ({"stop": ss.SecondOrder(0.1)}, "every run takes 0 steps"),
+        ({"noise": None, "max_steps": 5}, "every run sits on a saddle"),
+    ],
+)
+def test_a_cell_whose_runs_all_end_alike_gets_one_hint(keys, said):
+    result = saddle(**keys)
+    (hint,) = hints(result.tables)
+    assert hint.startswith(f"In the cell staib, rmsprop, {said}") and hint in repr(result)
+
+
+def test_a_hint_names_the_first_cell_and_counts_the_others():
+    result = saddle(ss.RMSProp("eta"), sweep={"eta": [0.01, 1e-7, 2e-7, 3e-7]}, max_steps=3000)
+    (hint,) = hints(result.tables)
+    assert hint.startswith("In the cell staib, rmsprop, eta = 1e-07 and 2 more, every run is censored")
+
+
+@pytest.mark.parametrize("start", [[-1, 1], [0, 1]], ids=["outside the domain", "at the root of 0"])
+def test_diverging_before_any_step_is_blamed_on_the_start(start):
+    result = root(start=start)
+    assert (result.runs["status"] == "diverged").all() and (result.runs["steps"] == 0).all()
+    (hint,) = hints(result.tables)
+    assert AT_START in hint and "eta" not in hint and "step" not in hint
+
+
+def test_diverging_later_is_blamed_on_eta():
+    result = root(start=[1, 1])
+    assert (result.runs["steps"] > 0).all()
+    (hint,) = hints(result.tables)
+    assert hint.endswith("every run diverged; try a smaller eta.")
+
+
+def test_random_starts_can_diverge_for_both_reasons():
+    result = root(start={"random": "ball", "radius": 1})
+    assert 0 < (result.runs["steps"] == 0).mean() < 1
+    (hint,) = hints(result.tables)
+    assert f"For some, {AT_START}" in hint and "for the others, try a smaller eta" in hint
+
+
+def test_runs_that_end_on_a_corner_are_pointed_out():
+    result = ss.simulate(
+        ss.Formula("x1^1.5 + x2^2"), ss.SGD(0), start=["a", 0], sweep={"a": [1, 0]}, runs=2, max_steps=3, threads=1
+    )
+    assert (result.runs["status"] == "completed").all()
+    assert result.runs["lambda_min"].isna().tolist() == [False, False, True, True]
+    (hint,) = hints(result.tables)
+    assert f"a = 0, runs {ON_CORNER}" in hint and "slope of the steepest side" in hint
+
+
+def test_a_hessian_that_is_too_large_to_form_is_not_a_corner():
+    result = ss.simulate(ss.Formula("sum(x^2)", d=MAX_DENSE_D + 1), ss.SGD(0.1), runs=1, max_steps=1, threads=1)
+    assert result.runs["lambda_min"].isna().all() and hints(result.tables) == []
