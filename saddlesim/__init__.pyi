@@ -33,12 +33,6 @@ from .measures.regret import Regret as Regret
 from .measures.regret import RegretBound as RegretBound
 from .measures.staying import Staying as Staying
 from .measures.tail import TailF as TailF
-from .noise.families import Gaussian as Gaussian
-from .noise.families import Rademacher as Rademacher
-from .noise.families import Sparse as Sparse
-from .noise.families import Sphere as Sphere
-from .noise.families import StudentT as StudentT
-from .noise.scaled import ScaledNoise as ScaledNoise
 from .optimizers.adagrad import Adadelta as Adadelta
 from .optimizers.adagrad import AdaGrad as AdaGrad
 from .optimizers.adagrad import FullAdaGrad as FullAdaGrad
@@ -60,3 +54,9 @@ from .tools.checking import check as check
 from .tools.critical import critical_points as critical_points
 
 __version__: str
+from .noise.gaussian import Gaussian as Gaussian
+from .noise.rademacher import Rademacher as Rademacher
+from .noise.scaled import ScaledNoise as ScaledNoise
+from .noise.sparse import Sparse as Sparse
+from .noise.sphere import Sphere as Sphere
+from .noise.student_t import StudentT as StudentT

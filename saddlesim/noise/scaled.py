@@ -1,45 +1,70 @@
-"""Noise that is a standard draw, with zero mean and identity covariance, scaled by `std` or `cov`."""
-
-from typing import Any
+"""Noise that is a standard draw, scaled by `std` or `cov`."""
 
 import numpy as np
 
+from saddlesim.arrays import Array, Random
 from saddlesim.components.noise import Noise
 from saddlesim.components.parameters import NOT_NEGATIVE, matrix, symmetric, vector_of_x
 from saddlesim.errors import InputError
-from saddlesim.tracing.primitives import Array
+
+_ROUNDING = 1e-10  # how far below zero an eigenvalue of cov may be, as a share of the largest
 
 
-def _square_root(cov: np.ndarray) -> np.ndarray:
-    """The symmetric root, or its diagonal if the rest is zero."""
+def _mixing_matrix(cov: Array) -> Array | None:
+    """The symmetric root of a covariance; None if it is diagonal, so that no coordinates are mixed."""
     values, vectors = np.linalg.eigh(cov)
-    if values[0] < -1e-10 * values[-1] or np.diag(cov).min() < 0:
-        raise InputError(f"cov: must be positive semi-definite, but has the eigenvalue {values[0]:.3g}")
+    least, largest = values[0], values[-1]
+    if least < -_ROUNDING * largest or np.diag(cov).min() < 0:
+        raise InputError(f"cov: must be positive semi-definite, but has the eigenvalue {least:.3g}")
     if np.array_equal(cov, np.diag(np.diag(cov))):
-        return np.sqrt(np.diag(cov))
-    values[values < len(cov) * np.finfo(float).eps * values[-1]] = 0  # rounding would leak 1e-8 into a null space
-    return vectors * np.sqrt(values) @ vectors.T
+        return None
+    values[values < len(cov) * np.finfo(float).eps * largest] = 0  # rounding would leak 1e-8 into a null space
+    return (vectors * np.sqrt(values)) @ vectors.T
 
 
 class ScaledNoise(Noise):
-    std: Any = vector_of_x(1.0, "the deviation of each coordinate; it may depend on x", NOT_NEGATIVE)
+    """The base of noises that scale a draw with zero mean and identity covariance. A subclass defines `standard`.
+
+    Parameters
+    ----------
+    std : float, vector or formula in x, default 1
+        The deviation of each coordinate.
+    cov : matrix, optional
+        The covariance, in place of `std`.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> class Uniform(ss.ScaledNoise):
+    ...     def standard(self, random):
+    ...         return 12**0.5 * (random.random(self.d) - 0.5)
+    >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=Uniform(std=[1, 0.1]), max_steps=1000)
+    """
+
+    std = vector_of_x(1.0, "the deviation of each coordinate; it may depend on x", NOT_NEGATIVE)
     cov = matrix(None, "the covariance, in place of std")
 
-    def standard(self, random: Any) -> Array:
-        raise NotImplementedError
+    mixing: Array | None
+
+    def standard(self, random: Random) -> Array:
+        """One draw with zero mean and identity covariance."""
+        raise self.lacks("standard")
 
     def prepare(self) -> None:
-        self.root = None
+        self.mixing = None
         if self.cov is None:
             return
         if "std" in self.given:
             raise InputError("give either std or cov")
         self.cov = symmetric("cov", self.cov)
-        root = _square_root(self.cov)
-        self.std, self.root = (root, None) if root.ndim == 1 else (None, root)
+        self.mixing = _mixing_matrix(self.cov)
+        self.std = np.sqrt(np.diag(self.cov))
 
-    def sample(self, x: Array, random: Any) -> Array:
-        return self.std * self.standard(random) if self.root is None else self.root @ self.standard(random)
+    def sample(self, x: Array, random: Random) -> Array:
+        z = self.standard(random)
+        return self.std * z if self.mixing is None else self.mixing @ z
 
     def covariance(self, x: Array) -> Array:
-        return np.broadcast_to(self.std**2, (self.d,)) if self.root is None else self.cov
+        if self.cov is None or self.mixing is None:
+            return np.broadcast_to(self.std**2, (self.d,))
+        return self.cov

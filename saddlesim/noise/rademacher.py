@@ -1,0 +1,26 @@
+"""Noise of random signs."""
+
+import numpy as np
+
+from saddlesim.arrays import Array, Random
+from saddlesim.noise.scaled import ScaledNoise
+
+
+class Rademacher(ScaledNoise, name="rademacher"):
+    """Plus or minus one, in each coordinate.
+
+    Parameters
+    ----------
+    std : float, vector or formula in x, default 1
+        The deviation of each coordinate.
+    cov : matrix, optional
+        The covariance, in place of `std`.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=ss.Rademacher(std=0.5), max_steps=1000)
+    """
+
+    def standard(self, random: Random) -> Array:
+        return np.where(random.random(self.d) < 0.5, -1.0, 1.0)

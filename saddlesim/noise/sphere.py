@@ -1,0 +1,31 @@
+"""Noise of a fixed length."""
+
+import numpy as np
+
+from saddlesim.arrays import Array, Random
+from saddlesim.noise.scaled import ScaledNoise
+
+_TINY = 1e-300  # keeps a draw of zero from being divided by
+
+
+class Sphere(ScaledNoise, name="sphere"):
+    """Uniform on the sphere of radius sqrt(d).
+
+    At that radius each coordinate has unit variance.
+
+    Parameters
+    ----------
+    std : float, vector or formula in x, default 1
+        The deviation of each coordinate.
+    cov : matrix, optional
+        The covariance, in place of `std`.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=ss.Sphere(std=0.5), max_steps=1000)
+    """
+
+    def standard(self, random: Random) -> Array:
+        z = random.standard_normal(self.d)
+        return z * np.sqrt(self.d / np.maximum(z @ z, _TINY))
