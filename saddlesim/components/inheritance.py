@@ -114,6 +114,12 @@ class Lineage:
         later = [*self.classes[self.classes.index(base) + 1 :], *self.interface.__mro__]
         return {name for name in _methods(base) if any(name in vars(other) for other in later)}
 
+    def unchanged_built_in(self) -> type:
+        """The built-in whose methods all hold for this class; the interface, if the user has replaced any."""
+        built_in = next(base for base in self.classes if is_built_in(base))
+        added = [base for base in self.classes if base not in built_in.__mro__]
+        return self.interface if any(self.overridden_methods(base) for base in added) else built_in
+
     def fill_in(self, follows_from: dict[str, tuple[str, ...]]) -> set[str]:
         """Set on the class whatever Python's own lookup would get wrong.
 

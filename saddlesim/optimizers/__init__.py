@@ -1,1 +1,1 @@
-"""The methods. Each file holds one family, and `adaptive.py` the parts that they share."""
+"""The methods, one in each file. `adaptive.py` and `momentum.py` hold the parts that they share."""

@@ -1,74 +1,116 @@
-"""What adaptive methods share: the second moment of g, and dividing by its root."""
+"""What adaptive methods share: dividing by the root of a second moment."""
 
 import numpy as np
 
+from saddlesim.arrays import Array
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import NOT_NEGATIVE, flag, number, require_dense
+from saddlesim.errors import InputError
 from saddlesim.lanes.quadrature import CUTOFF
-from saddlesim.tracing.primitives import Array, eigh, inverse_root
+from saddlesim.tracing.primitives import eigh, inverse_root
 
-
-def average(old: Array, new: Array, beta: Array) -> Array:
-    """One update of an exponential moving average."""
-    return beta * old + (1 - beta) * new
-
-
-def memory(beta: float, from_zero: bool) -> float:
-    """The steps' worth of error in taking an average of g^2 for its mean; infinite if it is too rough."""
-    length = 1 / (1 - beta)
-    # From zero, step t has 1 / (1 - beta^t) times the variance that it should.
-    return np.inf if beta < 0.9 else length * (1 + from_zero * np.log(length))
+_LEAST_SAFE_EPS = 1e-300  # a kernel may flush a smaller one to zero
 
 
 class Adaptive(Optimizer):
-    """A method that divides by the root of a second moment v: a matrix, or only its diagonal."""
+    """The base of methods that divide by the root of a second moment v.
 
-    diagonal = True
-    v: Array
+    v is a vector, which stands for a diagonal matrix. Set `diagonal = False` for a full matrix.
+
+    Parameters
+    ----------
+    eps : float, default 1e-8
+        Keeps the divisor away from zero.
+    eps_inside : bool, default False
+        Divide by sqrt(v + eps), not by sqrt(v) + eps.
+    eta, large_step, large_step_every, convention
+        As for every `Optimizer`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import saddlesim as ss
+    >>> class Yogi(ss.Adaptive):
+    ...     beta: float = 0.99
+    ...
+    ...     def initial_state(self, here):
+    ...         return {"v": np.zeros(self.d)}
+    ...
+    ...     def direction(self, g, here):
+    ...         self.v = self.v - (1 - self.beta) * np.sign(self.v - g**2) * g**2
+    ...         return self.divide(g, self.v)
+    >>> result = ss.simulate(ss.Staib(), Yogi(eta=1e-3), noise=ss.Gaussian(), max_steps=1000)
+    """
 
     eps = number(1e-8, "keeps the divisor away from zero", NOT_NEGATIVE)
     eps_inside = flag(False, "divide by sqrt(v + eps), not by sqrt(v) + eps")
+
+    diagonal = True
+    may_divide_by_zero = True  # `prepare` spares the step that test where it can
+    v: Array
 
     def prepare(self) -> None:
         super().prepare()
         if not self.diagonal:
             require_dense(self.d, "a full-matrix method")
-        self.may_divide_by_zero = self.eps < 1e-300
+        self.may_divide_by_zero = self.eps < _LEAST_SAFE_EPS
 
-    def identity(self) -> np.ndarray:
-        return np.ones(self.d) if self.diagonal else np.eye(self.d)
+    def divide(self, g: Array, v: Array) -> Array:
+        """g / (sqrt(v) + eps), or g / sqrt(v + eps) with `eps_inside`.
 
-    def square(self, g: Array) -> Array:
-        return g * g if self.diagonal else np.outer(g, g)
+        Parameters
+        ----------
+        g
+            A vector or a matrix.
+        v
+            For a `diagonal` method, an array that broadcasts against g. Otherwise a square matrix,
+            whose inverse root multiplies g, and so acts on each of its columns.
+        """
+        if self.diagonal:
+            return g / self.divisor(v)
+        if np.ndim(g) not in (1, 2) or np.shape(v) != (len(g), len(g)):
+            raise InputError(
+                f"divide got g of shape {np.shape(g)} and v of shape {np.shape(v)}; "
+                "with diagonal = False, v must be n x n, and g a vector or a matrix of n rows"
+            )
+        if np.ndim(g) == 2:
+            return np.stack([self.divide(column, v) for column in g.T]).T
+        if self.eps_inside:
+            return inverse_root(v, g, inside=self.eps)
+        return inverse_root(v, g, outside=self.eps)
 
-    def second_moment(self, here: Iterate) -> Array:
-        """G(x) = E[g g']."""
-        return self.square(here.gradient) + (here.variance if self.diagonal else here.covariance)
-
-    def target(self, here: Iterate) -> Array:
-        return self.second_moment(here)
-
-    def estimate(self, here: Iterate) -> Array:
-        """What this step took for its `target`."""
-        return self.v
+    def divisor(self, v: Array) -> Array:
+        """For a diagonal, or for eigenvalues. Where it would be zero it is infinite, so that the step is zero."""
+        divisor = self.root(v + self.eps) if self.eps_inside else self.root(v) + self.eps
+        if self.may_divide_by_zero:
+            return np.where(divisor == 0, np.inf, divisor)
+        return divisor
 
     def root(self, v: Array) -> Array:
         return np.sqrt(v)
 
-    def divisor(self, v: Array) -> Array:
-        """For a diagonal, or for eigenvalues. Where it is zero the inverse is taken as zero."""
-        divisor = self.root(v + self.eps) if self.eps_inside else self.root(v) + self.eps
-        return np.where(divisor == 0, np.inf, divisor) if self.may_divide_by_zero else divisor
+    def square(self, g: Array) -> Array:
+        """g g', or its diagonal."""
+        return g * g if self.diagonal else np.outer(g, g)
+
+    def second_moment(self, here: Iterate) -> Array:
+        """The true G(x) = E[g g'], or its diagonal."""
+        noise = here.variance if self.diagonal else here.covariance
+        return self.square(here.gradient) + noise
+
+    def estimate(self, here: Iterate) -> Array:
+        """The second moment that this step divides by."""
+        return self.v
+
+    def target(self, here: Iterate) -> Array:
+        """The true quantity that `estimate` stands for."""
+        return self.second_moment(here)
 
     def inverse(self, v: Array) -> Array:
-        """The preconditioner that a second moment gives, or its diagonal."""
+        """The preconditioner A for which `divide(g, v)` is A g, or its diagonal."""
         if self.diagonal:
             return 1 / self.divisor(v)
         values, vectors = eigh(v)
-        return (vectors / self.divisor(np.where(values > CUTOFF * self.d * values.sum(), values, 0))) @ vectors.T
-
-    def divide(self, g: Array, v: Array) -> Array:
-        if self.diagonal:
-            return g / self.divisor(v)
-        return inverse_root(v, g, inside=self.eps) if self.eps_inside else inverse_root(v, g, outside=self.eps)
+        is_above_rounding = values > CUTOFF * len(v) * values.sum()
+        return (vectors / self.divisor(np.where(is_above_rounding, values, 0))) @ vectors.T

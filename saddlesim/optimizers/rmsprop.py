@@ -1,79 +1,97 @@
-"""RMSProp: diagonal, full-matrix and idealised (Staib et al., 2019, arXiv:1901.09149)."""
-
-from typing import Any
+"""RMSProp."""
 
 import numpy as np
 
+from saddlesim.arrays import Array
+from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
-from saddlesim.components.parameters import DECAY, NOT_NEGATIVE, ByConvention, count, flag, number, number_or_word, rate
+from saddlesim.components.parameters import (
+    DECAY,
+    NOT_NEGATIVE,
+    ByConvention,
+    count,
+    flag,
+    number,
+    number_or_word,
+    rate,
+)
 from saddlesim.errors import InputError
-from saddlesim.optimizers.adaptive import Adaptive, average, memory
-from saddlesim.optimizers.momentum import WithMomentum
-from saddlesim.tracing.primitives import Array
+from saddlesim.optimizers.adaptive import Adaptive
+from saddlesim.optimizers.momentum import accelerated
 
 
-class _Whitening(Adaptive):
+class RMSProp(Adaptive, name="rmsprop"):
+    """v <- beta v + (1 - beta) g^2, then x <- x - eta g / (v^power + eps).
+
+    The diagonal method of Staib et al., 2019, arXiv:1901.09149. It has no bias correction, so from v = 0
+    its first steps are up to 1 / sqrt(1 - beta) times longer.
+
+    Parameters
+    ----------
+    eta : float or formula in t, default 0.01
+        The step size.
+    beta : float or formula in t, default 0.99 (optax: 0.9)
+        The decay of the average v.
+    eps : float, default 1e-8
+        Keeps the divisor away from zero.
+    eps_inside : bool, default False (optax, paper: True)
+        Divide by (v + eps)^power.
+    power : float, default 0.5
+        The power of v; 0 gives SGD.
+    init : "zero", "exact" or float, default "zero"
+        v at the start. "exact" is the true E[g^2] there.
+    burn_in : int, default 0
+        Start v at the mean of this many samples, which are not steps.
+    centered : bool, default False
+        Divide by the variance of g: take the square of its average from v.
+    momentum : float or formula in t, default 0
+        The decay of the running sum of directions.
+    nesterov : bool, default False
+        Look one step ahead.
+    momentum_after_eta : bool, default False (optax: True)
+        Momentum sums steps, not directions. This matters only if eta changes.
+    large_step, large_step_every, convention
+        As for every `Optimizer`.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> method = ss.RMSProp(eta=1e-3, beta="1 - eta^(2/3)")
+    >>> result = ss.simulate(ss.Staib(), method, noise=ss.Gaussian([1, 0.1]), max_steps=1000)
+    """
+
     eta = 0.01
-    eps_inside = Adaptive.eps_inside.with_default(ByConvention(torch=False, optax=True, paper=True))
-
-    def ideal(self, here: Iterate) -> Array:
-        return self.inverse(self.target(here))
-
-
-class _MovingAverage(_Whitening):
     beta = rate(ByConvention(torch=0.99, optax=0.9, paper=0.99), "the decay of the average v", DECAY)
+    eps = Adaptive.eps  # restated, so that it is listed here
+    eps_inside = Adaptive.eps_inside.with_default(ByConvention(torch=False, optax=True, paper=True))
+    power = number(0.5, "the power of v; 0 gives SGD", NOT_NEGATIVE)
     init = number_or_word(
         "zero", "v at the start: zero, exact (the true G) or a number", NOT_NEGATIVE, words=("zero", "exact")
     )
     burn_in = count(0, "start v at the mean of this many samples, which are not steps", NOT_NEGATIVE)
+    centered = flag(False, "divide by the variance of g: take the square of its average from v")
+    momentum = rate(0.0, "the decay of the running sum of directions", DECAY)
+    nesterov = flag(False, "look one step ahead")
+    momentum_after_eta = flag(ByConvention(torch=False, optax=True, paper=False), "momentum sums steps, not directions")
 
-    def prepare(self) -> None:
-        super().prepare()
-        if self.burn_in and self.init not in ("zero", 0):
-            raise InputError("init and burn_in both set v at the start; give one of them")
-
-    def initial_state(self, here: Iterate) -> dict[str, Any]:
-        if self.init == "exact":
-            return {"v": self.second_moment(here)}
-        return {"v": self.identity() * (0 if self.init == "zero" else self.init)}
-
-    def lag(self) -> float:
-        return memory(self.beta, from_zero=not (self.burn_in or self.init == "exact"))
-
-    def burn_in_samples(self) -> float:
-        return self.burn_in
-
-    def absorb(self, g: Array) -> None:
-        self.v = self.v + self.square(g) / self.burn_in
+    mean: Array
+    velocity: Array
 
     def direction(self, g: Array, here: Iterate) -> Array:
-        self.v = average(self.v, self.square(g), self.beta)
-        return self.divide(g, self.estimate(here))
-
-
-class RMSProp(WithMomentum, _MovingAverage, name="rmsprop"):
-    """v <- beta v + (1 - beta) g^2, then x <- x - eta g / (v^power + eps)."""
-
-    power = number(0.5, "the power of v; 0 gives SGD", NOT_NEGATIVE)
-    centered = flag(False, "divide by the variance of g: take the square of its average from v")
-    momentum_after_eta = flag(ByConvention(torch=False, optax=True, paper=False), "momentum sums steps, not directions")
-    mean: Array
-
-    def prepare(self) -> None:
-        super().prepare()
-        self.is_square_root = self.power == 0.5  # which is several times faster
-
-    def initial_state(self, here: Iterate) -> dict[str, Any]:
-        mean = here.gradient if self.init == "exact" else np.zeros(self.d)
-        return super().initial_state(here) | ({"mean": mean} if self.centered else {})
-
-    def absorb(self, g: Array) -> None:
-        super().absorb(g)
+        self.v = self.beta * self.v + (1 - self.beta) * g**2
         if self.centered:
-            self.mean = self.mean + g / self.burn_in
+            self.mean = self.beta * self.mean + (1 - self.beta) * g
+        return self.divide(g, self.estimate(here))  # g / (sqrt(v) + eps), by default
 
-    def root(self, v: Array) -> Array:
-        return v ** (0.5 if self.is_square_root else self.power)
+    def step(self, g: Array, here: Iterate) -> Array:
+        u = self.direction(g, here)
+        if not self.has_momentum:
+            return self.eta * u
+        if self.momentum_after_eta:
+            step, self.velocity = accelerated(self.eta * u, self.velocity, self.momentum, self.nesterov)
+            return step
+        u, self.velocity = accelerated(u, self.velocity, self.momentum, self.nesterov)
+        return self.eta * u
 
     def estimate(self, here: Iterate) -> Array:
         return np.maximum(self.v - self.mean**2, 0) if self.centered else self.v
@@ -81,29 +99,36 @@ class RMSProp(WithMomentum, _MovingAverage, name="rmsprop"):
     def target(self, here: Iterate) -> Array:
         return here.variance if self.centered else self.second_moment(here)
 
-    def step(self, g: Array, here: Iterate) -> Array:
+    def root(self, v: Array) -> Array:
+        return np.sqrt(v) if self.is_square_root else v**self.power
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.starts_exact, self.first_v = read_init(self.init, self.burn_in)
+        self.has_momentum = self.momentum != 0
+        self.is_square_root = self.power == 0.5  # which is several times faster than any other power
+
+    def initial_state(self, here: Iterate) -> State:
+        state = {"v": self.second_moment(here) if self.starts_exact else self.first_v * np.ones(self.d)}
+        if self.has_momentum:
+            state["velocity"] = np.zeros(self.d)
         if self.centered:
-            self.mean = average(self.mean, g, self.beta)
-        u, eta = self.direction(g, here), self.step_size(here)
-        return self.accelerate(eta * u) if self.momentum_after_eta else eta * self.accelerate(u)
+            state["mean"] = here.gradient if self.starts_exact else np.zeros(self.d)
+        return state
 
-    def ideal(self, here: Iterate) -> Array:
-        return super().ideal(here) / (1 - self.momentum)
+    def burn_in_samples(self) -> float:
+        return self.burn_in
 
-
-class FullRMSProp(_MovingAverage, name="full_rmsprop"):
-    """V <- beta V + (1 - beta) g g', then x <- x - eta (V^(1/2) + eps I)^(-1) g."""
-
-    diagonal = False
+    def absorb(self, g: Array) -> None:
+        self.v = self.v + g**2 / self.burn_in
+        if self.centered:
+            self.mean = self.mean + g / self.burn_in
 
 
-class IdealRMSProp(_Whitening, name="ideal_rmsprop"):
-    """x <- x - eta (G^(1/2) + eps I)^(-1) g, with the true G(x) = E[g g']."""
-
-    diagonal = flag(False, "use only the diagonal of G")
-
-    def estimate(self, here: Iterate) -> Array:
-        return self.target(here)
-
-    def direction(self, g: Array, here: Iterate) -> Array:
-        return self.divide(g, self.estimate(here))
+def read_init(init: float | str, burn_in: float) -> tuple[bool, float]:
+    """Whether v starts at the true second moment; and the number that it starts at otherwise."""
+    if burn_in > 0 and init not in ("zero", 0):
+        raise InputError("init and burn_in both set v at the start; give one of them")
+    if isinstance(init, str):
+        return init == "exact", 0.0
+    return False, init

@@ -2,32 +2,66 @@
 
 import numpy as np
 
+from saddlesim.arrays import Array
+from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
-from saddlesim.components.parameters import NOT_NEGATIVE, rate, vector_or_matrix
-from saddlesim.optimizers.momentum import WithMomentum
-from saddlesim.tracing.primitives import Array
+from saddlesim.components.optimizer import Optimizer
+from saddlesim.components.parameters import (
+    DECAY,
+    flag,
+    rate,
+    vector_or_matrix,
+)
+from saddlesim.optimizers.momentum import accelerated
 
 
-class SGD(WithMomentum, name="sgd"):
-    """x <- x - eta A g, with a fixed A."""
+class SGD(Optimizer, name="sgd"):
+    """x <- x - eta A g, with a fixed A.
 
+    With momentum, b <- momentum b + A g, and b takes the place of A g.
+
+    Parameters
+    ----------
+    eta : float or formula in t, default 1e-3
+        The step size.
+    preconditioner : vector or matrix, optional
+        A, or its diagonal. The default is the identity.
+    momentum : float or formula in t, default 0
+        The decay of the running sum b.
+    nesterov : bool, default False
+        Look one step ahead: follow A g + momentum b.
+    large_step, large_step_every, convention
+        As for every `Optimizer`.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> method = ss.SGD(eta=0.01, momentum=0.9)
+    >>> result = ss.simulate(ss.Staib(), method, noise=ss.Gaussian([1, 0.1]), max_steps=1000)
+    """
+
+    eta = 1e-3
     preconditioner = vector_or_matrix(None, "A, or its diagonal; the identity if omitted")
+    momentum = rate(0.0, "the decay of the running sum of directions", DECAY)
+    nesterov = flag(False, "look one step ahead")
+
+    velocity: Array
 
     def direction(self, g: Array, here: Iterate) -> Array:
         A = self.preconditioner
-        return self.accelerate(g if A is None else A * g if np.ndim(A) == 1 else A @ g)
+        if A is None:
+            u = g
+        elif np.ndim(A) == 1:
+            u = A * g
+        else:
+            u = A @ g
+        if self.has_momentum:
+            u, self.velocity = accelerated(u, self.velocity, self.momentum, self.nesterov)
+        return u
 
-    def ideal(self, here: Iterate) -> Array:
-        return (np.ones(self.d) if self.preconditioner is None else self.preconditioner) / (1 - self.momentum)
+    def prepare(self) -> None:
+        super().prepare()
+        self.has_momentum = self.momentum != 0
 
-
-class NoisySGD(SGD, name="noisy_sgd"):
-    """SGD on g + sigma z, with z standard normal."""
-
-    sigma = rate(1.0, "the deviation of the added noise", NOT_NEGATIVE)
-
-    def direction(self, g: Array, here: Iterate) -> Array:
-        return super().direction(g + self.sigma * here.random.standard_normal(self.d), here)
-
-    def added_variance(self) -> float:
-        return self.sigma**2
+    def initial_state(self, here: Iterate) -> State:
+        return {"velocity": np.zeros(self.d)} if self.has_momentum else {}

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from saddlesim.arrays import Array
 from saddlesim.components.cell import Cell
+from saddlesim.components.iterate import Iterate
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.limits import MAX_DENSE_D
@@ -13,56 +15,96 @@ from saddlesim.theory import laws
 from saddlesim.theory.local import Local
 from saddlesim.theory.passage import Prediction, passage_time, rule_at
 
+_BUDGET_MARGIN = 2  # a budget should allow this many times the predicted mean
+
 
 @dataclass
 class Diagnosis:
-    """All at the start. Spectra rise. What cannot be worked out is None."""
+    """What holds at a cell's start. Whatever cannot be worked out is None.
+
+    Attributes
+    ----------
+    f, grad_norm
+        f, and the norm of its gradient.
+    hessian
+        The Hessian's eigenvalues, rising.
+    noise
+        The deviations along the noise's own axes, rising.
+    preconditioner
+        The eigenvalues of A, rising, where the method is taken as x <- x - eta A g.
+    gamma, nu
+        E|Ag|^2, and the least eigenvalue of A G A'.
+    beta, eps_window
+        For an adaptive method: the suggested decay, and the range that eps should lie in.
+    predictions
+        The mean time to the stop rule and to each milestone, by the column that it predicts.
+    remarks
+        Sentences on what looks wrong.
+    """
 
     f: float
     grad_norm: float
-    hessian: np.ndarray | None = None
-    noise: np.ndarray | None = None  # the deviations along the noise's own axes
-    preconditioner: np.ndarray | None = None  # the spectrum of A
-    gamma: float | None = None  # E|Ag|^2
-    nu: float | None = None  # lambda_min(A G A')
-    beta: float | None = None  # suggested
+    hessian: Array | None = None
+    noise: Array | None = None
+    preconditioner: Array | None = None
+    gamma: float | None = None
+    nu: float | None = None
+    beta: float | None = None
     eps_window: tuple[float, float] | None = None
-    predictions: dict[str, Prediction] = field(default_factory=dict)  # by column
+    predictions: dict[str, Prediction] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
 
 def rules(cell: Cell) -> dict[str, Stop]:
     """The stop rule and the milestones, by the column that each fills."""
-    return ({"steps": cell.stop} if cell.stop else {}) | {f"steps_{rule.label}": rule for rule in cell.milestones}
+    by_column = {} if cell.stop is None else {"steps": cell.stop}
+    for milestone in cell.milestones:
+        by_column[f"steps_{milestone.label}"] = milestone
+    return by_column
 
 
-def _add_method(found: Diagnosis, cell: Cell, start: Local) -> None:
-    here, optimizer = start.here, cell.optimizer.at(1.0, start.here.x)
+def _add_suggestions(found: Diagnosis, optimizer: Adaptive, here: Iterate) -> None:
+    eta = float(optimizer.ordinary_eta)
+    found.beta = laws.suggested_beta(eta)
     curvatures, axes = np.linalg.eigh(here.hessian)
-    found.noise = np.sqrt(np.maximum(np.linalg.eigvalsh(here.covariance), 0))
-    G = np.outer(here.gradient, here.gradient) + start.covariance
-    if not G.any() and start.A is not None:
+    least, largest, way_out = curvatures[0], curvatures[-1], axes[:, 0]
+    deviation = np.sqrt(max(way_out @ here.covariance @ way_out, 0))
+    if least < 0 < largest and deviation > 0:
+        found.eps_window = laws.eps_window(eta, largest, deviation, optimizer.eps_inside)
+
+
+def _add_preconditioner(found: Diagnosis, start: Local, is_adaptive: bool) -> None:
+    G = np.outer(start.here.gradient, start.here.gradient) + start.covariance
+    if not G.any():
         found.remarks.append("Nothing can move the start: its gradient is zero and there is no noise.")
-    if isinstance(optimizer, Adaptive):
-        found.beta = laws.suggested_beta(start.eta)
-        deviation = np.sqrt(max(axes[:, 0] @ here.covariance @ axes[:, 0], 0))
-        if curvatures[0] < 0 < min(curvatures[-1], deviation):
-            found.eps_window = laws.eps_window(start.eta, curvatures[-1], deviation, optimizer.eps_inside)
-    if start.A is None or not np.isfinite(start.A).all():
+    if not np.isfinite(start.A).all():
         return
     whitened = start.A @ G @ start.A.T
     found.preconditioner = np.sort(np.linalg.eigvals(start.A).real)
-    found.gamma, found.nu = np.trace(whitened), max(np.linalg.eigvalsh(whitened)[0], 0)
-    stiffest, stable = start.modes[0][-1], optimizer.stability_limit()
-    if stiffest > stable and G.any():
-        outcome = "hop about instead of settling" if isinstance(optimizer, Adaptive) else "diverge"
+    found.gamma = np.trace(whitened)
+    found.nu = max(np.linalg.eigvalsh(whitened)[0], 0)
+    rates, _ = start.modes
+    stiffest, limit = rates[-1], start.method.stability_limit
+    if stiffest > limit and G.any():
+        outcome = "hop about instead of settling" if is_adaptive else "diverge"
         found.remarks.append(
-            f"The step is unstable: eta A H has the eigenvalue {stiffest:.3g}, above {stable:.3g}, so runs will "
+            f"The step is unstable: eta A H has the eigenvalue {stiffest:.3g}, above {limit:.3g}, so runs will "
             f"{outcome}."
         )
 
 
+def _add_noise_and_method(found: Diagnosis, cell: Cell, here: Iterate) -> None:
+    found.noise = np.sqrt(np.maximum(np.linalg.eigvalsh(here.covariance), 0))
+    optimizer = cell.optimizer.at(1.0, here.x)
+    if isinstance(optimizer, Adaptive):
+        _add_suggestions(found, optimizer, here)
+    start = Local.of(cell, here.x)
+    if start is not None:
+        _add_preconditioner(found, start, is_adaptive=isinstance(optimizer, Adaptive))
+
+
 def diagnose(cell: Cell) -> Diagnosis:
+    """All that can be said of a cell without running it. `saddlesim.explain` does this for a whole scenario."""
     here = cell.first_iterate()
     with np.errstate(all="ignore"):
         found = Diagnosis(float(here.f), float(np.sqrt(here.grad_norm_squared)))
@@ -72,14 +114,14 @@ def diagnose(cell: Cell) -> Diagnosis:
         if cell.d <= MAX_DENSE_D and np.isfinite(here.hessian).all():
             found.hessian = np.linalg.eigvalsh(here.hessian)
             try:
-                _add_method(found, cell, Local.of(cell, here.x))
+                _add_noise_and_method(found, cell, here)
             except InputError as gap:
                 found.remarks.append(f"No more can be said: {gap}.")
-        if cell.stop and rule_at(cell, cell.stop)(here.x):
+        if cell.stop is not None and rule_at(cell, cell.stop)(here.x):
             found.remarks.append("The start already meets the stop rule, so every run takes 0 steps.")
     found.predictions = {column: passage_time(cell, rule) for column, rule in rules(cell).items()}
-    longest = max((p.steps for p in found.predictions.values() if not p.withheld), default=0)
-    if cell.max_steps < 2 * longest:
+    longest = max((steps for steps, withheld in found.predictions.values() if not withheld), default=0)
+    if cell.max_steps < _BUDGET_MARGIN * longest:
         found.remarks.append(
             f"The budget looks too small: max_steps is {cell.max_steps:,.0f}, and a run needs about {longest:,.0f}."
         )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saddlesim.arrays import Array, Truth
 from saddlesim.components.cell import Cell
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
@@ -18,81 +19,122 @@ from saddlesim.stops.escape import Distance, ValueBelow
 from saddlesim.stops.stationary import FirstOrder
 from saddlesim.theory.local import Local
 
+# Where the assumptions are taken to fail.
+_CRITICAL_GRADIENT_SQUARED = 1e-20
+_LONGEST_STEP = 0.2  # as an eigenvalue of eta A H
+_FEWEST_STEPS = 50
+_LAG_SHARE = 0.1  # of the predicted time
+_LARGE_STEP_MARGIN = 3  # the first large step must come after this many times the mean
+_DRIFT_TOLERANCE = 0.02  # how far the way out may bend, or differ from its mirror image, as a share of the drift
+_JITTER_IN_F = 0.2  # of the fall in f
+_JITTER_ALONG_A_DIRECTION = 0.02  # of the squared radius
+_JITTER_IN_X = 0.05  # of the squared distance moved
+
+_FARTHEST = 1e12
+_BISECTIONS = 40
+
 
 class Prediction(NamedTuple):
-    steps: float  # NaN if it is withheld
-    withheld: str = ""  # why
+    """The mean number of `steps` to meet a rule; or NaN, and the reason that it is `withheld`."""
+
+    steps: float
+    withheld: str = ""
 
 
 class _Withheld(Exception):
     pass
 
 
-def _need(condition: object, otherwise: str) -> None:
-    if not condition:
+def _need(assumption: Truth, otherwise: str) -> None:
+    if not assumption:
         raise _Withheld(otherwise)
 
 
-def rule_at(cell: Cell, rule: Stop) -> Callable[[np.ndarray], bool]:
+def rule_at(cell: Cell, rule: Stop) -> Callable[[Array], bool]:
     """The rule as a test of any point, for a run that began at the cell's start."""
     rule = copy.copy(rule)
-    vars(rule).update(rule.initial_state(cell.first_iterate()))
+    for name, value in rule.initial_state(cell.first_iterate()).items():
+        setattr(rule, name, value)
     return lambda x: bool(rule.met(cell.iterate(x)))
 
 
-def _first(test: Callable[[float], bool], low: float) -> float:
-    """The least distance at which a test holds, given that it goes on holding."""
-    high = low
-    while not test(high):
-        _need(high < 1e12, "the rule is not met anywhere on the way out")
-        low, high = high, 2 * high
-    for _ in range(40):
-        middle = (low + high) / 2
-        low, high = (low, middle) if test(middle) else (middle, high)
-    return high
+def _local(cell: Cell, x: Array) -> Local:
+    local = Local.of(cell, x)
+    if local is None:
+        raise _Withheld("the method has no fixed preconditioner to reason with")
+    return local
 
 
 def _saddle(cell: Cell) -> Local:
-    _need(not (cell.noise and cell.noise.defines("initial_state")), "the noise has a memory")
-    start = Local.of(cell, cell.first_iterate().x)
+    """The start, if it is a saddle with one way out, and the steps there can be taken for a diffusion."""
+    _need(cell.noise is None or not cell.noise.defines("initial_state"), "the noise has a memory")
     _need(not any(isinstance(value, Deferred) for value in vars(cell.optimizer).values()), "a rate changes with t")
-    _need(start.A is not None, "the method has no fixed preconditioner to reason with")
-    _need(start.here.grad_norm_squared <= 1e-20, "the start is not a critical point")
+    start = _local(cell, cell.first_iterate().x)
+    _need(start.here.grad_norm_squared <= _CRITICAL_GRADIENT_SQUARED, "the start is not a critical point")
     rates, _ = start.modes
     _need(rates[0] < 0, "no direction leads down from the start")
     _need(np.all(rates[1:] > 0), "more than one direction is flat or leads down")
-    _need(np.abs(rates).max() < 0.2, "the steps are too long to be taken for a diffusion")
+    _need(np.abs(rates).max() < _LONGEST_STEP, "the steps are too long to be taken for a diffusion")
     return start
 
 
-def _check_jitter(rule: Stop, start: Local, end: Local) -> None:
-    """The other directions must matter little to the rule."""
+def _least_distance(holds: Callable[[float], bool], low: float) -> float:
+    """The least distance from `low` on at which a test holds, given that it goes on holding."""
+    high = low
+    while not holds(high):
+        _need(high < _FARTHEST, "the rule is not met anywhere on the way out")
+        low, high = high, 2 * high
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        if holds(middle):
+            high = middle
+        else:
+            low = middle
+    return high
+
+
+def _stations(width: float, radius: float) -> Array:
+    """Distances from 0 to the radius, closest together at both ends, where the drift changes fastest."""
+    first_half = np.geomspace(min(width, radius) / 30, radius / 2, 50)
+    second_half = radius - np.geomspace(radius / 2, radius / 1000, 20)[1:]
+    return np.concatenate([[0], first_half, second_half, [radius]])
+
+
+def _jitter(start: Local) -> Array:
+    """The covariance at which x settles in the stable directions."""
     rates, vectors = start.modes
-    inverse = np.linalg.inv(vectors)[1:]
-    spread = (
-        vectors[:, 1:] @ (inverse @ start.scatter @ inverse.T / np.add.outer(rates[1:], rates[1:])) @ vectors[:, 1:].T
-    )
-    H, moved = start.here.hessian, end.here.x - start.here.x
+    stable_rates, stable_vectors, to_modes = rates[1:], vectors[:, 1:], np.linalg.inv(vectors)[1:]
+    in_modes = to_modes @ start.scatter @ to_modes.T / np.add.outer(stable_rates, stable_rates)
+    return stable_vectors @ in_modes @ stable_vectors.T
+
+
+def _is_jitter_small(rule: Stop, start: Local, end: Local) -> Truth:
+    """Whether the other directions matter little to the rule."""
+    jitter, H = _jitter(start), start.here.hessian
     if isinstance(rule, FirstOrder):
-        small = np.trace(H @ spread @ H) <= rule.tau**2
-    elif isinstance(rule, ValueBelow):
-        small = np.trace(H @ spread) / 2 <= 0.2 * (start.here.f - end.here.f)
-    elif isinstance(rule, Distance) and rule.direction is not None:
+        return np.trace(H @ jitter @ H) <= rule.tau**2
+    if isinstance(rule, ValueBelow):
+        return np.trace(H @ jitter) / 2 <= _JITTER_IN_F * (start.here.f - end.here.f)
+    if isinstance(rule, Distance) and rule.direction is not None:
         direction = start.here.turned(rule.direction)
-        small = direction @ spread @ direction <= 0.02 * rule.radius**2
-    else:
-        small = np.trace(spread) <= 0.05 * (moved @ moved)
-    _need(small, "the jitter in the other directions is too large for this rule")
+        return direction @ jitter @ direction <= _JITTER_ALONG_A_DIRECTION * rule.radius**2
+    moved = end.here.x - start.here.x
+    return np.trace(jitter) <= _JITTER_IN_X * (moved @ moved)
 
 
-def _mean_time(distance: np.ndarray, drift: np.ndarray, variance: np.ndarray) -> float:
-    """The integral of q, where q' variance / 2 + q drift = 1 and q(0) = 0."""
-    fine = np.interp(np.arange(0, len(distance) - 0.99, 0.1), np.arange(len(distance)), distance)
+def _mean_time(distance: Array, drift: Array, variance: Array) -> float:
+    """The integral of q, where q' variance / 2 + q drift = 1 and q(0) = 0.
+
+    Each interval is cut in ten. Over one part, drift and variance are taken as constant, and q is solved exactly.
+    """
+    last = len(distance) - 1
+    fine = np.interp(0.1 * np.arange(10 * last + 1), np.arange(last + 1), distance)
     widths, middles = np.diff(fine), (fine[1:] + fine[:-1]) / 2
     gain = 2 * widths / np.interp(middles, distance, variance)
-    loss = np.maximum(gain * np.interp(middles, distance, drift), 1e-12)
+    decay = np.maximum(gain * np.interp(middles, distance, drift), 1e-12)  # not zero, since it is divided by
+    kept_shares, additions = np.exp(-decay), -gain * np.expm1(-decay) / decay
     q = [0.0]
-    for kept, added in zip(np.exp(-loss).tolist(), (-gain * np.expm1(-loss) / loss).tolist(), strict=True):
+    for kept, added in zip(kept_shares.tolist(), additions.tolist(), strict=True):
         q.append(kept * q[-1] + added)
     return float(np.trapezoid(q, fine))
 
@@ -103,39 +145,47 @@ def _passage(cell: Cell, rule: Stop) -> float:
     met, x0 = rule_at(cell, rule), cell.first_iterate().x
     _need(not met(x0), "the start already meets the rule")
     start = _saddle(cell)
+
     rates, vectors = start.modes
-    way, along = vectors[:, 0], np.linalg.inv(vectors)[0]
+    way = vectors[:, 0]
+    along = np.linalg.inv(vectors)[0]  # its product with a step is how far that goes along the way
     variance = along @ start.scatter @ along
     _need(variance > 0, "no noise acts along the way out")
 
-    width = np.sqrt(variance / -rates[0])  # within it, noise outweighs the drift
-    radius = _first(lambda r: met(x0 + r * way) or cell.iterate(x0 + r * way).gradient @ way >= 0, 1e-3 * width)
-    _need(met(x0 + radius * way), "the rule is not met on the way out, before the ground rises again")
-    inner = np.geomspace(min(width, radius) / 30, radius / 2, 50)
-    distance = np.r_[0, inner, radius - np.geomspace(radius / 2, radius / 1000, 20)[1:], radius]
-    line = [Local.of(cell, x0 + r * way) for r in distance]
-    drifts = np.array([point.drift for point in line])
-    astray = np.linalg.norm(drifts - np.outer(drifts @ along, way), axis=1).max()
-    _need(astray <= 0.02 * np.abs(drifts @ along).max(), "the way out is not straight")
-    mirrored = np.array([Local.of(cell, x0 - r * way).drift for r in distance[::10]])
-    _need(np.allclose(mirrored, -drifts[::10], atol=0.02 * np.abs(drifts).max()), "the two ways out differ")
-    _check_jitter(rule, start, line[-1])
+    def has_ended(distance: float) -> bool:
+        x = x0 + distance * way
+        return met(x) or bool(cell.iterate(x).gradient @ way >= 0)
 
-    steps = _mean_time(distance, drifts @ along, np.array([along @ point.scatter @ along for point in line]))
-    optimizer = cell.optimizer
-    _need(steps > 50, "it takes too few steps to be taken for a diffusion")
+    width = np.sqrt(variance / -rates[0])  # within it, noise outweighs the drift
+    radius = _least_distance(has_ended, 1e-3 * width)
+    _need(met(x0 + radius * way), "the rule is not met on the way out, before the ground rises again")
+
+    distances = _stations(width, radius)
+    line = [_local(cell, x0 + distance * way) for distance in distances]
+    drifts = np.array([point.drift for point in line])
+    speeds = drifts @ along
+    sideways = np.linalg.norm(drifts - np.outer(speeds, way), axis=1)
+    _need(sideways.max() <= _DRIFT_TOLERANCE * np.abs(speeds).max(), "the way out is not straight")
+    mirrored = np.array([_local(cell, x0 - distance * way).drift for distance in distances[::10]])
+    _need(np.allclose(mirrored, -drifts[::10], atol=_DRIFT_TOLERANCE * np.abs(drifts).max()), "the two ways out differ")
+    _need(_is_jitter_small(rule, start, line[-1]), "the jitter in the other directions is too large for this rule")
+
+    steps = _mean_time(distances, speeds, np.array([along @ point.scatter @ along for point in line]))
+    _need(steps > _FEWEST_STEPS, "it takes too few steps to be taken for a diffusion")
     _need(
-        optimizer.lag() <= 0.1 * steps,
+        start.method.lag <= _LAG_SHARE * steps,
         "the method's averages are too rough or too slow to be taken for the true moments",
     )
-    _need(
-        optimizer.large_step_every is None or 3 * steps < optimizer.large_step_every, "large steps come before the end"
-    )
+    period = cell.optimizer.large_step_every
+    _need(period is None or _LARGE_STEP_MARGIN * steps < period, "large steps come before the end")
     return steps
 
 
 def passage_time(cell: Cell, rule: Stop) -> Prediction:
-    """The mean number of steps to meet the rule, unless an assumption fails."""
+    """The mean number of steps for a run of this cell to meet the rule, unless an assumption fails.
+
+    `docs/model.md` lists the assumptions. `saddlesim.explain` gives this for each cell of a scenario.
+    """
     try:
         with np.errstate(all="ignore"):
             return Prediction(_passage(cell, rule))

@@ -75,3 +75,14 @@ def test_a_measure_that_does_not_apply_is_null_or_refused():
     assert saddle(ss.SGD(), measures="estimation_error", max_steps=5).runs["estimation_error"].isna().all()
     with pytest.raises(ss.InputError, match="minimiser"):
         ss.simulate(ss.Formula("x1^2"), ss.SGD(), measures="regret")
+
+
+def test_the_bound_takes_the_ordinary_eta_and_the_decreases_take_the_large_step():
+    def row(**keys):
+        method = ss.AMSGrad(0.1, bias_correction=False, **keys)
+        measures = ["regret_bound", "decrease_share"]
+        return ss.simulate(ss.Reddi(), method, measures=measures, runs=1, max_steps=11).runs.iloc[0]
+
+    plain, large = row(), row(large_step=0.5, large_step_every=2)
+    assert large["regret_bound"] == plain["regret_bound"]  # Reddi's gradients do not depend on x
+    assert (plain["decrease_share"], large["decrease_share"]) == (0, 0.5)

@@ -133,3 +133,44 @@ def test_a_prediction_is_withheld_where_its_assumptions_fail(optimizer, keys, re
 def test_plain_words(optimizer, keys, remark):
     remarks = diagnosis(ss.Staib(), optimizer, **{"stop": ss.ValueBelow(-0.005), **keys}).remarks
     assert [remark in text for text in remarks] == ([True] if remark else [])
+
+
+class Halving:
+    def root(self, v):
+        return super().root(v) / 2
+
+
+@pytest.mark.parametrize(
+    ("bases", "body"),
+    [
+        ((Halving, ss.RMSProp), {}),
+        ((ss.RMSProp,), {"divisor": lambda self, v: v + 1}),
+        ((ss.Adam,), {"corrections": lambda self: (2.0, 1.0)}),
+        ((ss.AMSGrad,), {}),
+    ],
+)
+def test_a_changed_method_gets_no_prediction(bases, body):
+    found = diagnosis(ss.Staib(), type("Changed", bases, body)(), stop=ss.ValueBelow(-0.005))
+    assert found.gamma is None and "no fixed preconditioner" in found.predictions["steps"].withheld
+
+
+def test_a_subclass_with_new_defaults_keeps_its_prediction():
+    class Slower(ss.RMSProp):
+        eta = 1e-4
+
+    ours, built_in = (diagnosis(ss.Staib(), m, stop=ss.ValueBelow(-0.005)) for m in (Slower(), ss.RMSProp(1e-4)))
+    assert ours.predictions["steps"].steps == built_in.predictions["steps"].steps
+
+
+def test_theory_takes_the_ordinary_eta_where_the_first_step_is_large():
+    found = diagnosis(ss.Staib(), ss.RMSProp(1e-3, large_step=8, large_step_every=1))
+    assert found.beta == pytest.approx(0.99) and not found.remarks
+
+
+@pytest.mark.parametrize(("nesterov", "limit"), [(False, 3.0), (True, 1.5)])
+def test_the_remark_on_stability_comes_where_runs_begin_to_diverge(nesterov, limit):
+    for eta, is_stable in [(0.98 * limit, True), (1.02 * limit, False)]:
+        method = ss.SGD(eta, momentum=0.5, nesterov=nesterov)
+        runs = ss.simulate(ss.Quadratic([1]), method, start=1, runs=1, max_steps=10_000).runs
+        assert (abs(runs["x"][0][0]) < 1) == is_stable
+        assert bool(diagnosis(ss.Quadratic([1]), method, noise=ss.Gaussian()).remarks) != is_stable

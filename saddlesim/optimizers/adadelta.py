@@ -1,0 +1,56 @@
+"""Adadelta."""
+
+import numpy as np
+
+from saddlesim.arrays import Array
+from saddlesim.components.component import State
+from saddlesim.components.iterate import Iterate
+from saddlesim.components.parameters import (
+    DECAY,
+    POSITIVE,
+    number,
+    rate,
+)
+from saddlesim.optimizers.adaptive import Adaptive
+
+
+class Adadelta(Adaptive, name="adadelta"):
+    """v and u average g^2 and step^2, and step = g sqrt(u + eps) / sqrt(v + eps).
+
+    The method of Zeiler (2012). Then x <- x - eta step.
+
+    Parameters
+    ----------
+    eta : float or formula in t, default 1
+        A factor on the step.
+    rho : float or formula in t, default 0.9
+        The decay of both averages.
+    eps : float, default 1e-6
+        Keeps the divisor away from zero, and sets the size of the first steps.
+    eps_inside : bool, default True
+        False adds eps to each root instead.
+    large_step, large_step_every, convention
+        As for every `Optimizer`.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> method = ss.Adadelta(rho=0.95)
+    >>> result = ss.simulate(ss.Staib(), method, noise=ss.Gaussian([1, 0.1]), max_steps=1000)
+    """
+
+    eta = 1.0
+    rho = rate(0.9, "the decay of both averages", DECAY)
+    eps = number(1e-6, "it also sets the size of the first steps", POSITIVE)
+    eps_inside = True
+
+    u: Array
+
+    def direction(self, g: Array, here: Iterate) -> Array:
+        self.v = self.rho * self.v + (1 - self.rho) * g**2
+        step = g * self.divisor(self.u) / self.divisor(self.v)
+        self.u = self.rho * self.u + (1 - self.rho) * step**2
+        return step
+
+    def initial_state(self, here: Iterate) -> State:
+        return {"v": np.zeros(self.d), "u": np.zeros(self.d)}

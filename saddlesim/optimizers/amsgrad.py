@@ -1,0 +1,56 @@
+"""AMSGrad."""
+
+import numpy as np
+
+from saddlesim.arrays import Array
+from saddlesim.components.component import State
+from saddlesim.components.iterate import Iterate
+from saddlesim.components.parameters import (
+    ByConvention,
+    flag,
+)
+from saddlesim.optimizers.adam import Adam
+
+
+class AMSGrad(Adam, name="amsgrad"):
+    """Adam, dividing by the largest v so far.
+
+    The method of Reddi, Kale and Kumar (2018): largest <- max(largest, v), then
+    x <- x - eta (m / c1) / (sqrt(largest / c2) + eps).
+
+    Parameters
+    ----------
+    eta, beta1, beta2, eps, eps_inside
+        As for `Adam`.
+    bias_correction : bool, default True (paper: False)
+        Divide by c1 and c2.
+    correct_first : bool, default False (optax: True)
+        Keep the largest v / c2, not the largest v.
+    large_step, large_step_every, convention
+        As for every `Optimizer`.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> method = ss.AMSGrad(eta=1e-3, convention="paper")
+    >>> result = ss.simulate(ss.Staib(), method, noise=ss.Gaussian([1, 0.1]), max_steps=1000)
+    """
+
+    bias_correction = Adam.bias_correction.with_default(ByConvention(torch=True, optax=True, paper=False))
+    correct_first = flag(
+        ByConvention(torch=False, optax=True, paper=False), "keep the largest v / c2, not the largest v"
+    )
+
+    largest: Array
+
+    def advance_moments(self, g: Array) -> None:
+        super().advance_moments(g)
+        _, over_c2 = self.corrections()
+        self.largest = np.maximum(self.largest, self.v * over_c2 if self.correct_first else self.v)
+
+    def estimate(self, here: Iterate) -> Array:
+        _, over_c2 = self.corrections()
+        return self.largest if self.correct_first else self.largest * over_c2
+
+    def initial_state(self, here: Iterate) -> State:
+        return super().initial_state(here) | {"largest": np.zeros(self.d)}
