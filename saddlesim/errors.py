@@ -27,13 +27,28 @@ def located(place: object) -> Iterator[None]:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a name that does not exist, with the one that was probably meant."""
+    """The error for a name that does not exist, with the one that was probably meant.
+
+    Examples
+    --------
+    >>> unknown("key", "lr", ["eta", "beta"])
+    InputError("unknown key 'lr'; did you mean 'eta'?")
+    """
     names = list(known)
+    meant = _probably_meant(name, names)
+    if meant is not None:
+        advice = f"did you mean {meant!r}?"
+    elif names:
+        advice = f"choose from {', '.join(names)}"
+    else:
+        advice = "there are none"
+    return InputError(f"unknown {what} {name!r}; {advice}")
+
+
+def _probably_meant(name: str, known: list[str]) -> str | None:
     synonym = _SYNONYMS.get(name.lower())
-    lowered = {known.lower(): known for known in names}
-    close = (
-        [synonym] if synonym in names else [lowered[match] for match in get_close_matches(name.lower(), lowered, n=1)]
-    )
-    if close:
-        return InputError(f"unknown {what} {name!r}; did you mean {close[0]!r}?")
-    return InputError(f"unknown {what} {name!r}; " + (f"choose from {', '.join(names)}" if names else "there are none"))
+    if synonym in known:
+        return synonym
+    by_lower_case = {spelling.lower(): spelling for spelling in known}
+    matches = get_close_matches(name.lower(), by_lower_case, n=1)
+    return by_lower_case[matches[0]] if matches else None

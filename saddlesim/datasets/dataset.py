@@ -4,28 +4,41 @@ import csv
 import hashlib
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from saddlesim.datasets.csv_file import read_csv
 from saddlesim.errors import InputError, located
 from saddlesim.limits import MAX_CLASSES
 
+# What the features and the labels may be called in a .npz file.
+_ARRAY_NAMES = (("x", "y"), ("features", "labels"), ("data", "target"), ("x_train", "y_train"), ("arr_0", "arr_1"))
+
 
 class Dataset:
-    """Classes are numbered in sorted order. Every example gets a last feature of 1, for the bias."""
+    """Labelled examples. Classes are numbered in sorted order. Every example gets a last feature of 1, for the bias.
 
-    def __init__(self, features: Any, labels: Any) -> None:
+    Parameters
+    ----------
+    features
+        Numbers, with the examples along the first axis. The other axes are flattened.
+    labels
+        A number or a word for each example.
+    """
+
+    def __init__(self, features: ArrayLike, labels: ArrayLike) -> None:
         try:
-            features, labels = np.asarray(features, dtype=float), np.squeeze(labels)
+            features = np.asarray(features, dtype=float)
+            labels = np.asarray(labels).squeeze()
         except (TypeError, ValueError):
             raise InputError("the features must all be numbers") from None
-        if features.ndim == 0 or np.shape(labels) != features.shape[:1] or not features.size:
-            raise InputError(f"features of shape {features.shape} need one label each, not shape {np.shape(labels)}")
-        features, labels = features.reshape(len(features), -1), np.asarray(labels)
-        whole = np.isfinite(features).all(axis=1) & (labels == labels)
+        if features.ndim == 0 or labels.shape != features.shape[:1] or not features.size:
+            raise InputError(f"features of shape {features.shape} need one label each, not shape {labels.shape}")
+        features = features.reshape(len(features), -1)
+        has_label = labels == labels  # false only for NaN; np.isnan would refuse words
+        whole = np.isfinite(features).all(axis=1) & has_label
         if not whole.all():
             raise InputError(f"example {np.argmin(whole) + 1} has a missing or infinite value")
         names, indices = np.unique(labels, return_inverse=True)
@@ -35,7 +48,8 @@ class Dataset:
                 "column?"
             )
         self.features = np.column_stack([features, np.ones(len(features))])
-        self.labels, self.classes = indices.astype(float), len(names)
+        self.labels = indices.astype(float)
+        self.classes = len(names)
         self.everything = np.arange(len(indices), dtype=float)  # the batch of all examples
         self._digest = hashlib.blake2b(self.features.tobytes() + self.labels.tobytes(), digest_size=8).hexdigest()
 
@@ -52,25 +66,16 @@ class Dataset:
 
 def _from_npz(path: Path) -> Dataset:
     try:
-        with np.load(path, allow_pickle=False) as arrays:
-            names = {name.lower(): name for name in arrays}
-            for pair in (
-                ("x", "y"),
-                ("features", "labels"),
-                ("data", "target"),
-                ("x_train", "y_train"),
-                ("arr_0", "arr_1"),
-            ):
-                if set(pair) <= set(names):
-                    found = [arrays[names[name]] for name in pair]
-                    break
-            else:
-                found = []
+        with np.load(path, allow_pickle=False) as file:
+            names = {name.lower(): name for name in file}
+            pairs = [pair for pair in _ARRAY_NAMES if set(pair) <= set(names)]
+            arrays = [file[names[name]] for name in pairs[0]] if pairs else None
     except (ValueError, TypeError, EOFError, BadZipFile):
         raise InputError("is not a .npz file of plain arrays") from None
-    if not found:
+    if arrays is None:
         raise InputError(f"needs the arrays X and y, but holds {', '.join(names.values())}")
-    return Dataset(*found)
+    features, labels = arrays
+    return Dataset(features, labels)
 
 
 @lru_cache(maxsize=1)
@@ -83,7 +88,16 @@ def _mnist() -> Dataset:
     return Dataset(pixels / 255, digits)
 
 
-def read_dataset(data: Any, target: str | int | None = None) -> Dataset:
+def read_dataset(data: object, target: str | int | None = None) -> Dataset:
+    """The examples that a user named.
+
+    Parameters
+    ----------
+    data
+        The path of a CSV or .npz file, "mnist", or a pair of features and labels.
+    target
+        The name or the number, from 1, of a CSV file's column of labels.
+    """
     if isinstance(data, tuple | list) and len(data) == 2:
         return Dataset(*data)
     if not isinstance(data, str | Path):
@@ -93,8 +107,12 @@ def read_dataset(data: Any, target: str | int | None = None) -> Dataset:
     path = Path(data).expanduser()
     with located(path):
         try:
-            return _from_npz(path) if path.suffix.lower() == ".npz" else Dataset(*read_csv(path, target))
+            if path.suffix.lower() == ".npz":
+                return _from_npz(path)
+            return Dataset(*read_csv(path, target))
         except UnicodeDecodeError:
             raise InputError("is not UTF-8 text; save it as CSV in UTF-8") from None
-        except (OSError, csv.Error) as error:
-            raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}") from None
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}") from None
+        except csv.Error as error:
+            raise InputError(f"cannot be read: {error}") from None
