@@ -81,7 +81,8 @@ def explain(scenario: ScenarioArgument, settings: SetOption = None, quick: Quick
     """Check a scenario without running it, and say what theory expects."""
     from saddlesim.cli.explain import print_diagnoses
     from saddlesim.running.execution import prepare
-    from saddlesim.scenario.reading import opened, parse_settings
+    from saddlesim.scenario.changes import parse_settings
+    from saddlesim.scenario.reading import opened
 
     with opened(scenario, parse_settings(settings or []), quick=quick) as given:
         print_diagnoses(prepare(given))
@@ -96,8 +97,9 @@ def critical(
 ) -> None:
     """List the critical points of a scenario's landscapes, with their Hessians' eigenvalues."""
     from saddlesim.cli.explain import print_critical_points
+    from saddlesim.scenario.changes import parse_settings
     from saddlesim.scenario.grid import expand
-    from saddlesim.scenario.reading import opened, parse_settings
+    from saddlesim.scenario.reading import opened
 
     with opened(scenario, parse_settings(settings or [])) as given:
         print_critical_points(expand(given), radius, tries)

@@ -11,7 +11,8 @@ from saddlesim.errors import unknown
 from saddlesim.present.hints import hints
 from saddlesim.present.text_tables import VERDICT, claims_text
 from saddlesim.scenario.catalogue import plain, shipped
-from saddlesim.scenario.reading import locate, parse_settings
+from saddlesim.scenario.changes import parse_settings
+from saddlesim.scenario.reading import locate
 from saddlesim.storage.folder import RUNS_FILE, SUMMARY_FILE
 
 # A study is the shipped scenarios whose names begin with its own. The quickest comes first.

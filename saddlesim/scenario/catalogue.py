@@ -11,24 +11,26 @@ from saddlesim import landscapes, measures, noise, optimizers, stops
 from saddlesim.components.component import BUILT_IN, Component
 from saddlesim.errors import unknown
 
+_KINDS = ("landscape", "noise", "optimizer", "stop", "measure")
+
 
 @cache
 def built_ins() -> dict[str, dict[str, type[Component]]]:
-    """Every module of these packages is imported, so a new built-in is one new file."""
+    """The built-in components, by kind and name."""
+    # A class enters BUILT_IN when its module is imported, so a new built-in is one new file.
     for package in (landscapes, noise, optimizers, stops, measures):
         for module in pkgutil.iter_modules(package.__path__):
             importlib.import_module(f"{package.__name__}.{module.name}")
-    return {
-        kind: dict(sorted(BUILT_IN[kind].items())) for kind in ("landscape", "noise", "optimizer", "stop", "measure")
-    }
+    return {kind: dict(sorted(BUILT_IN[kind].items())) for kind in _KINDS}
 
 
 def plain(name: object) -> str:
-    """A name without its capitals and separators."""
+    """A name without its capitals and separators, so that "Second-Order" matches "second_order"."""
     return re.sub(r"[-_\s]", "", str(name)).lower()
 
 
 def find(kind: str, name: object) -> type[Component]:
+    """The built-in of this kind and name, however the name is capitalised or hyphenated."""
     for known, component in built_ins()[kind].items():
         if plain(known) == plain(name):
             return component
@@ -36,5 +38,6 @@ def find(kind: str, name: object) -> type[Component]:
 
 
 def shipped() -> dict[str, Path]:
+    """The scenario files that are installed with the package, by name."""
     folder = Path(str(files("saddlesim_scenarios")))
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}

@@ -1,100 +1,137 @@
 """A whole scenario, as given."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 from saddlesim.components.component import Component
+from saddlesim.components.declaration import ByConvention, Given
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.measure import Measure
 from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
-from saddlesim.components.parameters import ByConvention
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.scenario.catalogue import find
 from saddlesim.scenario.queries import Claim, Figure
 from saddlesim.scenario.section import Conditions, Section, Several, Whole
 from saddlesim.scenario.trace import Trace
+from saddlesim.storage import columns
+
+_LARGEST_WRITTEN_ARRAY = 10_000
 
 
-def _component(kind: str, given: Any) -> Any:
+def _read_component(kind: str, given: object) -> Component:
+    """From a component, its class, a built-in's name, or a table with that name and parameters."""
+    if isinstance(given, type) and issubclass(given, Component):
+        given = given()
     if isinstance(given, Component):
         if given.kind != kind:
             raise InputError(f"{given!r} is not a {kind}")
-        if not hasattr(given, "given"):
+        if "given" not in vars(given):  # so Component.__init__ has not run
             raise InputError(f"{given.name} must not replace __init__ or be a dataclass; annotate its parameters")
         return given
-    if isinstance(given, type) and issubclass(given, Component):
-        return _component(kind, given())
-    table = {"name": given} if isinstance(given, str) else given
-    if not isinstance(table, dict):
-        raise InputError(f"is {given!r:.60}, but must be one {kind}: a built-in, or of a subclass of ss.{kind.title()}")
+    if isinstance(given, str):
+        return find(kind, given)()
+    if isinstance(given, dict):
+        return _from_table(kind, given)
+    raise InputError(f"is {given!r:.60}, but must be one {kind}: a built-in, or of a subclass of ss.{kind.title()}")
+
+
+def _from_table(kind: str, table: dict[str, Given]) -> Component:
     if "name" not in table:
         raise InputError(f"name is missing; `saddlesim list` shows each {kind}")
-    component = find(kind, table["name"])
-    for key in table:
-        if key in Scenario.model_fields and key not in component.parameters:
+    parameters = dict(table)
+    built_in = find(kind, parameters.pop("name"))
+    for key in parameters:
+        # In TOML, a key that is written below a [table] goes into it.
+        if key in Scenario.model_fields and key not in built_in.parameters:
             raise InputError(f"unknown key {key!r}; it belongs at the top of the file, above every [table]")
-    return component(**{key: value for key, value in table.items() if key != "name"})
+    return built_in(**parameters)
 
 
-def _of(kind: str) -> BeforeValidator:
-    return BeforeValidator(partial(_component, kind))
-
-
-def _switched(table: Any) -> Any:
+def _read_switch(given: object) -> object:
     """`true` stands for a table of defaults, and `false` for none."""
-    return {} if table is True else None if table is False else table
+    if given is True:
+        return {}
+    if given is False:
+        return None
+    return given
 
 
-def _as_data(value: Any) -> Any:
-    """A value as JSON can hold it. A component lists its defaults too."""
-    if isinstance(value, Component):
-        defaults = {key: p.default for key, p in value.parameters.items() if p.default is not None}
-        convention = value.given.get("convention", "torch")
-        defaults = {key: d.get(convention, d) if isinstance(d, ByConvention) else d for key, d in defaults.items()}
-        return _as_data({"name": value.name, "label": value.label, **defaults, **value.given})
-    if isinstance(value, Section):
-        return _as_data(value.model_dump(by_alias=True, exclude_defaults=True))
-    if isinstance(value, np.ndarray | np.generic):
-        return _as_data(value.tolist()) if value.size <= 10_000 else f"an array of shape {value.shape}"
-    if isinstance(value, dict):
-        return {key: _as_data(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return list(map(_as_data, value))
-    plain = value is None or isinstance(value, int | str) or (isinstance(value, float) and np.isfinite(value))
-    return value if plain else str(value)
+_Landscape = Annotated[Landscape, BeforeValidator(partial(_read_component, "landscape"))]
+_Noise = Annotated[Noise, BeforeValidator(partial(_read_component, "noise"))]
+_Optimizer = Annotated[Optimizer, BeforeValidator(partial(_read_component, "optimizer"))]
+_Stop = Annotated[Stop, BeforeValidator(partial(_read_component, "stop"))]
+_Measure = Annotated[Measure, BeforeValidator(partial(_read_component, "measure"))]
 
 
 class Scenario(Section):
+    """The keys of a scenario file, which `docs/scenarios.md` explains. Make one with `Scenario.read`.
+
+    The keys typed as `object` may be formulas in the sweep's variables, so they are checked cell by cell.
+    """
+
     title: str = ""
-    runs: Any = 64
-    max_steps: Any = 10**6
+    runs: object = 64
+    max_steps: object = 10**6
     seed: Whole = Field(default=0, ge=0, lt=2**63)
     where: Conditions = []
-    start: Any = None
-    rotate: Any = None
-    measures: Annotated[list[Annotated[Measure, _of("measure")]], Several] = []
-    sweep: dict[str, Any] = {}
-    landscape: Annotated[list[Annotated[Landscape, _of("landscape")]], Several, Field(min_length=1)]
-    noise: Annotated[list[Annotated[Noise, _of("noise")]], Several] = []
-    optimizer: Annotated[list[Annotated[Optimizer, _of("optimizer")]], Several, Field(min_length=1)]
-    stop: Annotated[Stop, _of("stop")] | None = None
-    milestone: Annotated[list[Annotated[Stop, _of("stop")]], Several] = []
-    trace: Annotated[Trace | None, BeforeValidator(_switched)] = None
+    start: object = None
+    rotate: object = None
+    measures: Annotated[list[_Measure], Several] = []
+    sweep: dict[str, object] = {}
+    landscape: Annotated[list[_Landscape], Several, Field(min_length=1)]
+    noise: Annotated[list[_Noise], Several] = []
+    optimizer: Annotated[list[_Optimizer], Several, Field(min_length=1)]
+    stop: _Stop | None = None
+    milestone: Annotated[list[_Stop], Several] = []
+    trace: Annotated[Trace | None, BeforeValidator(_read_switch)] = None
     figure: Annotated[list[Figure], Several] = []
     claim: Annotated[list[Claim], Several] = []
-    quick: dict[str, Any] = {}
+    quick: dict[str, object] = {}
 
     @property
-    def extras(self) -> list[str]:
-        """The columns of the milestones and the measures."""
-        return [f"steps_{milestone.label}" for milestone in self.milestone] + [
-            measure.label for measure in self.measures
-        ]
+    def extra_columns(self) -> list[str]:
+        """The columns that its milestones and measures add to the runs."""
+        milestones = [columns.milestone(milestone.label) for milestone in self.milestone]
+        return milestones + [measure.label for measure in self.measures]
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
+        """All its keys as JSON can hold them, with the components' defaults, for the manifest."""
         return {key: _as_data(value) for key, value in self}
+
+
+def _with_defaults(component: Component) -> dict[str, object]:
+    """The table that describes a component."""
+    table: dict[str, object] = {"name": component.name, "label": component.label}
+    convention = component.given.get("convention", "torch")
+    for key, parameter in component.parameters.items():
+        if isinstance(parameter.default, ByConvention):
+            # A swept convention has no one default, so all are listed.
+            table[key] = parameter.default.get(convention, parameter.default)
+        elif parameter.default is not None:
+            table[key] = parameter.default
+    return table | component.given
+
+
+def _as_data(value: object) -> object:
+    if isinstance(value, Component):
+        return _as_data(_with_defaults(value))
+    if isinstance(value, Section):
+        return _as_data(value.model_dump(by_alias=True, exclude_defaults=True))
+    if isinstance(value, np.ndarray | np.generic):
+        if value.size > _LARGEST_WRITTEN_ARRAY:
+            return f"an array of shape {value.shape}"
+        return _as_data(value.tolist())
+    if isinstance(value, dict):
+        return {key: _as_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_as_data(item) for item in value]
+    if value is None or isinstance(value, int | str):
+        return value
+    if isinstance(value, float) and np.isfinite(value):  # JSON has no infinity
+        return value
+    return str(value)

@@ -1,84 +1,93 @@
-"""The values of the sweep's variables."""
+"""The `[sweep]` table: its variables' names and values."""
 
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 
-from saddlesim.components import parameters as declare
 from saddlesim.errors import InputError, located
 from saddlesim.formulas.deferred import is_position
 from saddlesim.formulas.parsing import parse
-from saddlesim.limits import MAX_GRID
 from saddlesim.scenario.ranges import Range
+from saddlesim.scenario.section import read_number
 from saddlesim.storage import columns
 
-Value = float | int | bool | str
+Value: TypeAlias = float | int | bool | str
+Sweep: TypeAlias = dict[str, list[Value]]
+
+_BEGINS_LIKE_A_NUMBER = re.compile(r"[-+(\s]*[\d.]|\w+\(")  # as "-1/3" and "sqrt(2)" do
+_EXACT_INTEGERS = 2**53  # a float holds every integer below this
 
 
 def is_reserved(name: str) -> bool:
+    """Whether a name belongs to a column of the results, or to a variable that formulas have built in."""
     return columns.is_reserved(name) or name in ("t", "i") or is_position(name)
 
 
-def _spaced(span: Range) -> np.ndarray:
-    if (span.points is None) == (span.per_decade is None):
-        raise InputError("give either points or per_decade")
-    logarithmic = span.scale == "log" or span.per_decade is not None
-    if logarithmic and (min(span.first, span.to) <= 0 or span.scale == "linear"):
-        raise InputError("a logarithmic range needs from and to above 0, and no other scale")
-    decades = np.log10(span.to / span.first) if logarithmic else 0
-    points = span.points or int(abs(decades) * (span.per_decade or 0) + 1e-9) + 1
-    if points > MAX_GRID:
-        raise InputError(f"has {points:,} points; the limit is {MAX_GRID:,}")
-    if span.per_decade and points == 1 and span.first != span.to:
-        raise InputError("holds only its first value; raise per_decade, or give points")
-    if span.per_decade:
-        return span.first * 10 ** (np.sign(decades) * np.arange(points) / span.per_decade)
-    if logarithmic:
-        return np.geomspace(span.first, span.to, points)
-    values = np.linspace(span.first, span.to, points)
-    return np.where(abs(values) < 1e-14 * abs(span.to - span.first), 0, values)
+def read_sweep(sweep: Mapping[str, object], taken: Collection[str]) -> Sweep:
+    """Each variable's values.
 
-
-def _value(given: Any) -> Value:
-    given = given.item() if isinstance(given, np.generic) else given
-    if isinstance(given, bool) or (isinstance(given, int) and abs(given) < 2**53):
-        return given
-    if isinstance(given, str) and (not re.match(r"[-+(\s]*[\d.]|\w+\(", given) or parse(given).names - {"pi", "e"}):
-        return given
-    value = declare.number(0).resolve(given, {})
-    tidy = float(f"{value:.12g}")  # np.linspace gives 0.060000000000000005 for 0.06
-    return tidy if abs(tidy - value) <= 2 * np.spacing(abs(value)) and tidy != 1 else value
-
-
-def _values(given: Any) -> list[Value]:
-    if isinstance(given, dict):
-        # Twelve digits make a widened range repeat its old values exactly.
-        return [float(f"{value:.12g}") for value in _spaced(Range.read(given))]
-    values = [
-        _value(item) for item in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
-    ]
-    if not values:
-        raise InputError("has no values")
-    return values
-
-
-def read_sweep(sweep: dict[str, Any], taken: list[str]) -> dict[str, list[Value]]:
-    grid = {}
+    Parameters
+    ----------
+    sweep
+        For each variable: one value, several, or a dict with the keys of a `Range`.
+    taken
+        The columns of the scenario's milestones and measures, whose names no variable may have.
+    """
+    found = {}
     for name, given in sweep.items():
         with located(f"sweep: {name}"):
-            if not name.isidentifier() or (keyword.iskeyword(name) and name != "lambda"):
-                raise InputError("a formula could not use this name; use letters, digits and _")
-            if name != (usual := unicodedata.normalize("NFKC", name)):
-                raise InputError(f"formulas read this letter as {usual!r}, which is another character; use that one")
-            if name == "seed":
-                raise InputError("the seed cannot be swept; each run has its own streams, so raise `runs` instead")
-            if is_reserved(name) or name in taken:
-                raise InputError("this name belongs to a column of the results or a built-in variable; rename it")
-            grid[name] = values = _values(given)
+            _check_name(name, taken)
+            values = _values(given)
+            if not values:
+                raise InputError("has no values")
             if len(set(values)) < len(values):
                 raise InputError("holds the same value twice")
-    return grid
+        found[name] = values
+    return found
+
+
+def _check_name(name: str, taken: Collection[str]) -> None:
+    if not name.isidentifier() or (keyword.iskeyword(name) and name != "lambda"):
+        raise InputError("a formula could not use this name; use letters, digits and _")
+    as_read = unicodedata.normalize("NFKC", name)
+    if name != as_read:
+        raise InputError(f"formulas read this letter as {as_read!r}, which is another character; use that one")
+    if name == "seed":
+        raise InputError("the seed cannot be swept; each run has its own streams, so raise `runs` instead")
+    if is_reserved(name) or name in taken:
+        raise InputError("this name belongs to a column of the results or a built-in variable; rename it")
+
+
+def _values(given: object) -> list[Value]:
+    if isinstance(given, dict):
+        # Rounding makes a widened range repeat its old values exactly.
+        return [_to_twelve_digits(value) for value in Range.read(given).values()]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return [_value(item) for item in given]
+    return [_value(given)]
+
+
+def _value(given: object) -> Value:
+    if isinstance(given, np.generic):
+        given = given.item()
+    if isinstance(given, int) and abs(given) < _EXACT_INTEGERS:  # a bool is one too
+        return given
+    if isinstance(given, str) and not _is_constant_formula(given):
+        return given
+    number = read_number(given)
+    # np.linspace gives 0.060000000000000005 for 0.06. But a decay rate just below 1 must stay below it.
+    rounded = _to_twelve_digits(number)
+    is_rounding_error = abs(rounded - number) <= 2 * np.spacing(abs(number))
+    return rounded if is_rounding_error and rounded != 1 else number
+
+
+def _is_constant_formula(text: str) -> bool:
+    return bool(_BEGINS_LIKE_A_NUMBER.match(text)) and parse(text).names <= {"pi", "e"}
+
+
+def _to_twelve_digits(number: float) -> float:
+    return float(f"{number:.12g}")

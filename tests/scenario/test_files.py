@@ -3,8 +3,9 @@ import pytest
 from support import SMALL, assert_same_rows, saddle
 
 import saddlesim as ss
+from saddlesim.scenario.changes import parse_settings
 from saddlesim.scenario.grid import expand
-from saddlesim.scenario.reading import locate, parse_settings, read
+from saddlesim.scenario.reading import locate, read
 from saddlesim.scenario.sweep import read_sweep
 
 
