@@ -9,7 +9,7 @@ import saddlesim as ss
 from saddlesim import limits
 from saddlesim.formulas.operations import FUNCTIONS
 from saddlesim.scenario.catalogue import built_ins, shipped
-from saddlesim.scenario.queries import Claim, Figure
+from saddlesim.scenario.queries import Claim, FigureRequest
 from saddlesim.scenario.ranges import Range
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.trace import Trace
@@ -50,7 +50,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_is_complete():
     words = set(re.findall(r"\w+", text("scenarios.md")))
-    models = (Scenario, Range, Trace, Figure, Claim)
+    models = (Scenario, Range, Trace, FigureRequest, Claim)
     assert {field.alias or name for model in models for name, field in model.model_fields.items()} <= words
     assert {name for name in FUNCTIONS if not name.startswith("arc")} <= words
     for name, limit in vars(limits).items():

@@ -7,7 +7,7 @@ from saddlesim.analysis.curves import default_x
 from saddlesim.analysis.samples import Samples, names_of, of_cells, select
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.conditions import check_words
-from saddlesim.scenario.queries import Figure, Query
+from saddlesim.scenario.queries import FigureRequest, Query
 from saddlesim.scenario.schema import Scenario
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -33,7 +33,7 @@ def check_requests(scenario: Scenario, tables: Tables) -> None:
 def check_query(tables: Tables, query: Query) -> None:
     """Refuse a query that these cells could not answer. `tables` need hold no rows yet."""
     _check_conditions(tables, query.conditions())
-    is_trace = isinstance(query, Figure) and query.kind == "trace"
+    is_trace = isinstance(query, FigureRequest) and query.kind == "trace"
     for key, formula in query.formulas().items():
         if not formula:
             continue
@@ -43,7 +43,7 @@ def check_query(tables: Tables, query: Query) -> None:
                 traced_names(tables, formula)
             else:
                 Samples(tables, formula)
-    if isinstance(query, Figure):
+    if isinstance(query, FigureRequest):
         _check_figure(tables, query)
 
 
@@ -61,7 +61,7 @@ def _check_conditions(tables: Tables, conditions: list[str]) -> None:
     select(tables, conditions, undecided=True)
 
 
-def _check_figure(tables: Tables, figure: Figure) -> None:
+def _check_figure(tables: Tables, figure: FigureRequest) -> None:
     if figure.panels and figure.panels not in tables.cells:
         raise unknown("column", figure.panels, tables.cells)
     if figure.kind == "trace":

@@ -47,7 +47,7 @@ class Query(Section):
         return {"x": self.x, "y": self.y, "over": self.over, "equal": self.equal}
 
 
-class Figure(Query):
+class FigureRequest(Query):
     """A `[[figure]]` table."""
 
     kind: FigureKind = "scaling"

@@ -15,7 +15,7 @@ from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.scenario.catalogue import find
-from saddlesim.scenario.queries import Claim, Figure
+from saddlesim.scenario.queries import Claim, FigureRequest
 from saddlesim.scenario.section import Conditions, Section, Several, Whole
 from saddlesim.scenario.trace import Trace
 from saddlesim.storage import columns
@@ -89,7 +89,7 @@ class Scenario(Section):
     stop: _Stop | None = None
     milestone: Annotated[list[_Stop], Several] = []
     trace: Annotated[Trace | None, BeforeValidator(_read_switch)] = None
-    figure: Annotated[list[Figure], Several] = []
+    figure: Annotated[list[FigureRequest], Several] = []
     claim: Annotated[list[Claim], Several] = []
     quick: dict[str, object] = {}
 

@@ -21,7 +21,7 @@ from saddlesim.present.figures.slopes import draw_slopes
 from saddlesim.present.figures.style import GUIDE_COLOUR
 from saddlesim.present.figures.survival import draw_survival
 from saddlesim.present.figures.trace import draw_trace
-from saddlesim.scenario.queries import Figure as FigureRequest
+from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 from saddlesim.wording import exact

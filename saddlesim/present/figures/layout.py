@@ -14,7 +14,7 @@ from saddlesim.present.figures.labels import escaped
 from saddlesim.present.figures.legends import add_legends, room_for_legends
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.requests import PanelCells, split_into_panels, with_default_x
-from saddlesim.scenario.queries import Figure as FigureRequest
+from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage.tables import Tables
 
 MOST_PANELS = 12  # for each request

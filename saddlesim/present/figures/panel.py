@@ -13,7 +13,7 @@ from saddlesim.analysis.curves import Answers, Curve, series
 from saddlesim.present.figures.labels import axis_label, caption, escaped
 from saddlesim.present.figures.palette import Palette
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions
-from saddlesim.scenario.queries import Figure as FigureRequest
+from saddlesim.scenario.queries import FigureRequest
 from saddlesim.scenario.section import Scale
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables

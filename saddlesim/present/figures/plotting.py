@@ -10,7 +10,7 @@ from saddlesim.present.figures.kinds import draw_panels
 from saddlesim.present.figures.layout import draw_figure
 from saddlesim.present.figures.requests import default_request, requests_by_file, split_into_panels, with_default_x
 from saddlesim.present.figures.style import styled
-from saddlesim.scenario.queries import Figure as FigureRequest
+from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage.tables import Tables
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from saddlesim.analysis.curves import default_x, grouped, series, swept_numbers
 from saddlesim.analysis.samples import select
-from saddlesim.scenario.queries import Figure as FigureRequest
+from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
