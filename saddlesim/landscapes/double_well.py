@@ -1,14 +1,31 @@
 """A fixed saddle between two wells."""
 
+from saddlesim.arrays import Real
 from saddlesim.landscapes.valley import Valley
-from saddlesim.tracing.primitives import Array
 
 
 class DoubleWell(Valley, name="double_well"):
-    """h = -y^2 / 2 + y^4 / 4: a fixed saddle."""
+    """h = -y^2 / 2 + y^4 / 4: a fixed saddle.
 
-    def profile(self, y: Array) -> tuple[Array, Array, Array]:
-        return y**2 * (0.25 * y**2 - 0.5), y * (y**2 - 1), 3 * y**2 - 1
+    f = h(y) + |z|^2 / 2, where y is the last coordinate and z the others. The saddle is at 0, with the
+    curvature -1, and the minima are at y = 1 and y = -1.
+
+    Parameters
+    ----------
+    d : int, default 2
+        The dimension.
+
+    Examples
+    --------
+    >>> DoubleWell().resolve({}).f_star()
+    -0.25
+    """
+
+    def profile(self, y: Real) -> tuple[Real, Real, Real]:
+        height = y**2 * (0.25 * y**2 - 0.5)
+        slope = y * (y**2 - 1)
+        curvature = 3 * y**2 - 1
+        return height, slope, curvature
 
     def bottom(self) -> float:
         return 1.0

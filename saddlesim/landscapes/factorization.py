@@ -1,20 +1,34 @@
 """Low-rank matrix factorisation."""
 
 from itertools import product
-from typing import Any
 
 import numpy as np
 
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.parameters import POSITIVE, Variables, array, size, symmetric
 from saddlesim.errors import InputError
 from saddlesim.landscapes.sampled import Sampled
-from saddlesim.tracing.primitives import Array
 
 
 class MatrixFactorization(Sampled, name="matrix_factorization"):
     """f = |UU' - M|^2 / 4, which is the mean of |(UU' - M) z|^2 / 4 over standard normal probes z.
 
-    x holds U row by row. It starts at the saddle that has every leading eigenvector but the first.
+    x holds U row by row. At a minimum the columns of U are the leading eigenvectors of M, each times the root
+    of its eigenvalue. Runs start at the saddle that has the next eigenvector in place of the first.
+
+    Parameters
+    ----------
+    target : list of float, or list of lists, default [3, 2, 1]
+        The symmetric matrix M, or its eigenvalues if it is diagonal.
+    rank : int, default 1
+        The columns of U. The dimension d is this times the rows of M.
+    batch : int, default 1
+        The probes in each step's gradient. With 0 it is the exact gradient.
+
+    Examples
+    --------
+    >>> MatrixFactorization(target=[4, 2], rank=1).resolve({}).f_star()
+    1.0
     """
 
     target = array([3, 2, 1], "M, or its eigenvalues if it is diagonal")
@@ -25,45 +39,57 @@ class MatrixFactorization(Sampled, name="matrix_factorization"):
 
     def prepare(self) -> None:
         self.M = np.diag(self.target) if self.target.ndim == 1 else symmetric("target", self.target)
-        if self.d != len(self.M) * self.rank or self.rank > len(self.M):
-            raise InputError(f"rank must be at most {len(self.M)}, and d must be {len(self.M)} times the rank")
+        rows = len(self.M)
+        if self.d != rows * self.rank or self.rank > rows:
+            raise InputError(f"rank must be at most {rows}, and d must be {rows} times the rank")
 
-    def _parts(self, x: Array) -> tuple[Array, Array]:
+    def _factor_and_residual(self, x: Array) -> tuple[Array, Array]:
         U = x.reshape(-1, self.rank)
         return U, U @ U.T - self.M
 
-    def value(self, x: Array) -> Array:
-        return np.sum(self._parts(x)[1] ** 2) / 4
+    def value(self, x: Array) -> Real:
+        _, R = self._factor_and_residual(x)
+        return np.sum(R**2) / 4
 
     def gradient(self, x: Array) -> Array:
-        U, residual = self._parts(x)
-        return np.ravel(residual @ U)
+        U, R = self._factor_and_residual(x)
+        return np.ravel(R @ U)
 
-    def draw(self, t: Array, random: Any) -> Array:
+    def draw(self, t: Real, random: Random) -> Array:
+        """A column for each probe z."""
         return random.standard_normal((len(self.M), self.batch))
 
-    def batch_value(self, x: Array, batch: Array) -> Array:
+    def batch_value(self, x: Array, batch: Array) -> Real:
         U = x.reshape(-1, self.rank)
         return np.sum((U @ (U.T @ batch) - self.M @ batch) ** 2) / (4 * self.batch)
 
     def covariance(self, x: Array) -> Array:
-        """A sample is (R z z'U + z z'RU) / 2, and Isserlis' theorem gives the covariance of such forms."""
-        U, R = self._parts(x)
+        """With the residual R, one probe's gradient is (R zz' U + I zz' RU) / 2: two terms of the form P zz' Q."""
+        U, R = self._factor_and_residual(x)
         terms = [(R, U), (np.eye(len(R)), R @ U)]
-        total = sum(
-            (P @ S)[:, None, :, None] * (Q.T @ T)[None, :, None, :]
-            + (P @ T)[:, None, None, :] * (S @ Q).T[None, :, :, None]
-            for (P, Q), (S, T) in product(terms, terms)
-        )
+        total = sum(_covariance_of_terms(*first, *second) for first, second in product(terms, terms))
         return np.reshape(total, (self.d, self.d)) / (4 * self.batch)
 
-    def _factor(self, skip: int) -> np.ndarray:
+    def _from_eigenvectors(self, first: int) -> Array:
+        """The x whose columns are the scaled eigenvectors from number `first` on, counting the leading one as 0."""
         values, vectors = np.linalg.eigh(self.M)
-        columns = np.pad((vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1], [(0, 0), (0, 1)])
-        return columns[:, skip : skip + self.rank].ravel()
+        ascending = vectors * np.sqrt(np.maximum(values, 0))
+        zero_column = np.zeros((len(self.M), 1))  # at full rank, there is no next eigenvector
+        columns = np.hstack([ascending[:, ::-1], zero_column])
+        return columns[:, first : first + self.rank].ravel()
 
-    def default_start(self) -> np.ndarray:
-        return self._factor(skip=1)
+    def default_start(self) -> Array:
+        return self._from_eigenvectors(first=1)
 
-    def default_minimiser(self) -> np.ndarray:
-        return self._factor(skip=0)
+    def default_minimiser(self) -> Array:
+        return self._from_eigenvectors(first=0)
+
+
+def _covariance_of_terms(P: Array, Q: Array, S: Array, T: Array) -> Array:
+    """Entry [i, a, j, b] is the covariance of (P zz' Q)_ia and (S zz' T)_jb, for symmetric P and S.
+
+    By Isserlis' theorem it is (PS)_ij (Q'T)_ab + (PT)_ib (SQ)_ja.
+    """
+    parallel = (P @ S)[:, None, :, None] * (Q.T @ T)[None, :, None, :]
+    crossed = (P @ T)[:, None, None, :] * (S @ Q).T[None, :, :, None]
+    return parallel + crossed

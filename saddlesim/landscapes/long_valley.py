@@ -2,36 +2,62 @@
 
 import numpy as np
 
+from saddlesim.arrays import Real
 from saddlesim.components.parameters import POSITIVE, REQUIRED, number
 from saddlesim.landscapes.valley import Valley
-from saddlesim.tracing.primitives import Array, when
+from saddlesim.tracing.primitives import when
+
+_TANH_IS_ONE_FROM = 20  # in float64
+_MOST_NEWTON_STEPS = 200
 
 
 class LongValley(Valley, name="long_valley"):
-    """h = -3 tau^(3/2) log cosh(y / sqrt(tau)) + 3 tau^2 y^2 / 2: a slope just above tau, 1 / tau long."""
+    """h = -3 tau^(3/2) log cosh(y / sqrt(tau)) + 3 tau^2 y^2 / 2: a slope just above tau, 1 / tau long.
+
+    f = h(y) + |z|^2 / 2, where y is the last coordinate and z the others. Past the saddle at 0 the slope is
+    3 tau, and it falls linearly to 0 at the minima, near y = 1 / tau and y = -1 / tau. So no point is
+    (tau, sqrt(tau))-stationary until a run has gone two thirds of the way.
+
+    Parameters
+    ----------
+    tau : float
+        The tolerance that the valley is built to defeat. Give the stop rule the same.
+    d : int, default 2
+        The dimension.
+
+    Examples
+    --------
+    >>> LongValley(tau=0.01).resolve({}).minimiser.round(6).tolist()
+    [0.0, 100.0]
+    """
 
     tau = number(REQUIRED, "the tolerance that the valley is built to defeat", POSITIVE)
 
     def prepare(self) -> None:
-        self.sharpness, self.depth = self.tau**-0.5, 3 * self.tau**1.5
-        self.slope, self.bend = 3 * self.tau, 3 * self.tau**2
+        # h = bend y^2 / 2 - depth log cosh(sharpness y), and descent = depth sharpness
+        self.sharpness = self.tau**-0.5
+        self.depth = 3 * self.tau**1.5
+        self.descent = 3 * self.tau
+        self.bend = 3 * self.tau**2
 
-    def profile(self, y: Array) -> tuple[Array, Array, Array]:
+    def profile(self, y: Real) -> tuple[Real, Real, Real]:
         u = self.sharpness * y
-        # tanh is exactly 1 from here on, and most of a run is spent there.
-        tanh = when(np.abs(u) < 20, lambda: np.tanh(u), otherwise=np.sign(u))
-        log_cosh = np.abs(u) - np.log1p(np.abs(tanh))
-        return (
-            0.5 * self.bend * y**2 - self.depth * log_cosh,
-            self.bend * y - self.slope * tanh,
-            self.bend - self.slope * self.sharpness * (1 - tanh**2),
-        )
+        # Most of a run is spent far from the saddle, where tanh need not be computed.
+        tanh = when(np.abs(u) < _TANH_IS_ONE_FROM, lambda: np.tanh(u), otherwise=np.sign(u))
+        log_cosh = np.abs(u) - np.log1p(np.abs(tanh))  # cosh itself would overflow
+        height = 0.5 * self.bend * y**2 - self.depth * log_cosh
+        slope = self.bend * y - self.descent * tanh
+        curvature = self.bend - self.descent * self.sharpness * (1 - tanh**2)
+        return height, slope, curvature
 
     def bottom(self) -> float:
-        y = np.float64(1 / self.tau)
-        for _ in range(200 if self.tau < 1 else 0):  # Newton's method, falling from the right
-            _, slope, bend = self.profile(y)
-            y -= slope / bend
-            if abs(slope) < 1e-15 * self.slope:
+        if self.tau >= 1:  # h is then convex
+            return 0.0
+        # Newton's method, which falls monotonically from the right.
+        y = 1 / self.tau
+        for _ in range(_MOST_NEWTON_STEPS):
+            _height, slope, curvature = self.profile(y)
+            y -= float(slope / curvature)
+            if np.abs(slope) < 1e-15 * self.descent:
                 break
-        return y if self.tau < 1 else 0.0
+        return y

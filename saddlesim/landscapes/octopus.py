@@ -2,16 +2,46 @@
 
 import numpy as np
 
+from saddlesim.arrays import Array, Real
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import POSITIVE, number
-from saddlesim.tracing.primitives import Array
+
+# The stations of a coordinate, as |x_i| / w. Up to 1 it is at its saddle, and from 1 to 2 it frees the next.
+_FREEING_FROM = 1
+_DONE_FROM = 2
+_MINIMUM = 4
+_EDGE = 6
 
 
 class Octopus(Landscape, name="octopus"):
     """A chain of d saddles, at each of which gradient descent waits longer than at the last.
 
-    One coordinate at a time leaves 0 for 4w, while the later ones shrink. f is defined only
-    where those later ones are within w of 0, and all are within 6w.
+    From Du et al. (2017, arXiv:1705.10412). One coordinate at a time leaves 0 for 4w, while the later ones
+    shrink. With a = |x|, and i the first coordinate with a_i <= 2w, f is the sum of::
+
+        L (a_j - 4w)^2 - nu     for each j < i, where nu = (37 L + 13 gamma) w^2 / 6 makes f continuous
+        -gamma a_i^2            and, past w, a cubic and a quartic in a_i - w that join it to the line above
+        k a_j^2                 for j = i + 1, where k falls smoothly from L to -gamma as a_i goes from w to 2w
+        L a_j^2                 for each later j
+
+    f is defined only where the coordinates after i are within w of 0, and all are within 6w. Elsewhere it is
+    NaN, which ends a run as diverged.
+
+    Parameters
+    ----------
+    L : float, default 2
+        Half the curvature of the waiting coordinates.
+    gamma : float, default 1
+        Half the negative curvature at each saddle.
+    width : float, default e
+        w.
+    d : int, default 5
+        The dimension, and the number of saddles.
+
+    Examples
+    --------
+    >>> Octopus(d=2, width=1).resolve({}).f_star()
+    -29.0
     """
 
     default_d = 5
@@ -22,38 +52,51 @@ class Octopus(Landscape, name="octopus"):
 
     def prepare(self) -> None:
         L, gamma = self.L, self.gamma
-        self.nu, self.per_width = (37 * L + 13 * gamma) * self.width**2 / 6, 1 / self.width
-        self.cubic, self.quartic = (10 * gamma - 14 * L) / 3, (5 * L - 3 * gamma) / 2
+        self.nu = (37 * L + 13 * gamma) * self.width**2 / 6
+        self.per_width = 1 / self.width
+        self.cubic = (10 * gamma - 14 * L) / 3
+        self.quartic = (5 * L - 3 * gamma) / 2
 
-    def _places(self, x: Array) -> tuple[Array, Array, Array]:
-        """Each |x_i| and the one before it, in widths; and 1 inside the domain, NaN outside."""
+    def _stations(self, x: Array) -> tuple[Array, Array]:
+        """|x_i| / w for each coordinate, and the same for the one before it."""
         a = np.abs(x) * self.per_width
-        before = np.concatenate([[3.0], a[:-1]])  # the first coordinate waits for nothing
-        return a, before, np.where(np.max(a - np.where(before > 2, 6, 1)) <= 0, 1, np.nan)
+        nothing_to_wait_for = [_DONE_FROM + 1.0]
+        return a, np.concatenate([nothing_to_wait_for, a[:-1]])
 
-    def _stiffness(self, s: Array) -> Array:
-        """A waiting coordinate's factor, which goes from L to -gamma as the one before passes from w to 2w."""
+    def _one_or_nan(self, a: Array, before: Array) -> Real:
+        """A factor that is 1 inside the domain. Unlike `np.where`, it also spreads its NaN to the derivatives."""
+        limits = np.where(before > _DONE_FROM, _EDGE, _FREEING_FROM)
+        return np.where(np.max(a - limits) <= 0, 1, np.nan)
+
+    def _stiffness(self, before: Array) -> Array:
+        """k: L while the coordinate before is at its saddle, and -gamma once that is done."""
+        s = np.clip(before - _DONE_FROM, -1, 0)
         return -self.gamma - (self.L + self.gamma) * s**3 * (10 + s * (15 + 6 * s))
 
-    def value(self, x: Array) -> Array:
-        a, before, inside = self._places(x)
-        r = np.maximum(a - 1, 0)
-        leaving = self.width**2 * r**3 * (self.cubic + self.quartic * r)
-        not_done = x**2 * self._stiffness(np.clip(before - 2, -1, 0)) + leaving
-        return inside * np.sum(np.where(a > 2, self.L * (self.width * (a - 4)) ** 2 - self.nu, not_done))
+    def value(self, x: Array) -> Real:
+        a, before = self._stations(x)
+        in_domain = self._one_or_nan(a, before)
+        r = np.maximum(a - _FREEING_FROM, 0)
+        joining = self.width**2 * r**3 * (self.cubic + self.quartic * r)
+        not_done = x**2 * self._stiffness(before) + joining
+        is_done = a > _DONE_FROM
+        done = self.L * (self.width * (a - _MINIMUM)) ** 2 - self.nu
+        return in_domain * np.sum(np.where(is_done, done, not_done))
 
     def gradient(self, x: Array) -> Array:
-        a, before, inside = self._places(x)
+        a, before = self._stations(x)
+        in_domain = self._one_or_nan(a, before)
         following = np.concatenate([x[1:], [0.0]])
-        r = np.maximum(a - 1, 0)
-        leaving = self.width * r**2 * (3 * self.cubic + 4 * self.quartic * r)
+        r = np.maximum(a - _FREEING_FROM, 0)
+        # The derivatives by |x_i| of the joining terms, and of the stiffness of the following coordinate.
+        joining = self.width * r**2 * (3 * self.cubic + 4 * self.quartic * r)
         freeing = -30 * (self.L + self.gamma) * self.per_width * (following * r * (r - 1)) ** 2
-        outward = np.where(a > 2, 2 * self.L * self.width * (a - 4), leaving + freeing)
-        held = np.where(a > 2, 0, 2 * x * self._stiffness(np.clip(before - 2, -1, 0)))
-        return inside * (np.where(x < 0, -outward, outward) + held)
+        outward = np.where(a > _DONE_FROM, 2 * self.L * self.width * (a - _MINIMUM), joining + freeing)
+        quadratic = np.where(a > _DONE_FROM, 0, 2 * x * self._stiffness(before))
+        return in_domain * (np.where(x < 0, -outward, outward) + quadratic)
 
-    def default_start(self) -> np.ndarray:
+    def default_start(self) -> Array:
         return np.full(self.d, self.width / np.e)
 
-    def default_minimiser(self) -> np.ndarray:
-        return np.full(self.d, 4 * self.width)
+    def default_minimiser(self) -> Array:
+        return np.full(self.d, _MINIMUM * self.width)

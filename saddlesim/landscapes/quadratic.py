@@ -2,14 +2,32 @@
 
 import numpy as np
 
+from saddlesim.arrays import Array, Real
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import matrix, symmetric, vector
 from saddlesim.errors import InputError
-from saddlesim.tracing.primitives import Array
+
+_ROUNDING = 1e-14  # an eigenvalue this far below 0, relative to the greatest, is taken for 0
 
 
 class Quadratic(Landscape, name="quadratic"):
-    """f = x'Hx / 2."""
+    """f = x'Hx / 2.
+
+    If H has a negative eigenvalue, 0 is a saddle or a maximum, and there is no `f_star`.
+
+    Parameters
+    ----------
+    curvature : list of float or formula in i, optional
+        The diagonal of H, if the rest is zero.
+    hessian : list of lists of float, optional
+        All of H, which must be symmetric. Give this or `curvature`.
+
+    Examples
+    --------
+    >>> saddle = Quadratic(curvature=[1, -0.1]).resolve({})
+    >>> saddle.gradient(np.array([2.0, 1.0])).tolist()
+    [2.0, -0.1]
+    """
 
     curvature = vector(None, "the diagonal of H, if the rest is zero")
     hessian = matrix(None, "H")
@@ -23,15 +41,20 @@ class Quadratic(Landscape, name="quadratic"):
             raise InputError("give either curvature or hessian")
         self.separable = self.H.ndim == 1
 
-    def value(self, x: Array) -> Array:
-        return 0.5 * (x @ Quadratic.gradient(self, x))
+    def _H_times(self, x: Array) -> Array:
+        return self.H * x if self.H.ndim == 1 else self.H @ x
+
+    def value(self, x: Array) -> Real:
+        return 0.5 * (x @ self._H_times(x))
 
     def gradient(self, x: Array) -> Array:
-        return self.H * x if self.H.ndim == 1 else self.H @ x
+        return self._H_times(x)
 
     def hessian_at(self, x: Array) -> Array:
         return self.H
 
-    def default_minimiser(self) -> np.ndarray | None:
-        spectrum = self.H if self.H.ndim == 1 else np.linalg.eigvalsh(self.H)
-        return np.zeros(self.d) if spectrum.min() >= -1e-14 * spectrum.max() else None
+    def default_minimiser(self) -> Array | None:
+        eigenvalues = self.H if self.H.ndim == 1 else np.linalg.eigvalsh(self.H)
+        if eigenvalues.min() < -_ROUNDING * eigenvalues.max():
+            return None
+        return np.zeros(self.d)

@@ -1,22 +1,39 @@
 """The online problem on which Adam ends at the worst point."""
 
-from typing import Any
-
 import numpy as np
 
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import count, flag, number
-from saddlesim.tracing.primitives import Array
 
 
 class Reddi(Landscape, name="reddi"):
     """Linear losses with a rare large gradient and a frequent small one of the other sign.
 
-    The counterexample of Reddi, Kale and Kumar (2018). f is the mean loss.
+    Step t sees f_t = g_t x on the box [-1, 1], and f is the mean loss. The rare gradient outweighs the rest,
+    so f is least at -1, but Adam forgets it too soon and ends at 1. This is the counterexample of Reddi, Kale
+    and Kumar, "On the Convergence of Adam and Beyond" (ICLR 2018).
+
+    Parameters
+    ----------
+    stochastic : bool, default False
+        Whether spikes come at random, in each coordinate apart, and not at t = 1, period + 1, ...
+    spike, usual : float, default 1010 and -10
+        The rare gradient, and the gradient otherwise.
+    period : int, default 101
+        The steps between spikes, if they are not random.
+    probability : float, default 0.01
+        The chance of a spike, if they are random.
+
+    Examples
+    --------
+    >>> Reddi(stochastic=True).resolve({}).minimiser.tolist()
+    [-1.0]
     """
 
     default_d = 1
-    separable = sampled = True
+    separable = True
+    sampled = True
 
     stochastic = flag(False, "spikes come at random, not at t = 1, period + 1, ...")
     spike = number(1010.0, "the rare gradient")
@@ -26,25 +43,29 @@ class Reddi(Landscape, name="reddi"):
     box = Landscape.box.with_default([-1, 1])
 
     def prepare(self) -> None:
-        self.share = self.probability if self.stochastic else 1 / self.period
-        self.slope = self.usual + self.share * (self.spike - self.usual)
+        self.share_of_spikes = self.probability if self.stochastic else 1 / self.period
+        self.mean_gradient = self.usual + self.share_of_spikes * (self.spike - self.usual)
 
-    def value(self, x: Array) -> Array:
-        return self.slope * np.sum(x)
+    def value(self, x: Array) -> Real:
+        return self.mean_gradient * np.sum(x)
 
-    def draw(self, t: Array, random: Any) -> Array:
-        spiking = random.random(self.d) < self.probability if self.stochastic else (t - 1) % self.period == 0
-        return np.where(spiking, self.spike, self.usual)
+    def draw(self, t: Real, random: Random) -> Real:
+        """The gradient g_t."""
+        if self.stochastic:
+            return np.where(random.random(self.d) < self.probability, self.spike, self.usual)
+        return np.where((t - 1) % self.period == 0, self.spike, self.usual)
 
-    def batch_value(self, x: Array, batch: Array) -> Array:
+    def batch_value(self, x: Array, batch: Real) -> Real:
         return np.sum(batch * x)
 
     def covariance(self, x: Array) -> Array:
-        """Over a period, if the spikes are not random."""
-        return np.broadcast_to(self.share * (1 - self.share) * (self.spike - self.usual) ** 2, (self.d,))
+        """The variance of g_t, which is taken over one period if the spikes are not random."""
+        share = self.share_of_spikes
+        return np.broadcast_to(share * (1 - share) * (self.spike - self.usual) ** 2, (self.d,))
 
-    def default_minimiser(self) -> np.ndarray | None:
+    def default_minimiser(self) -> Array | None:
         if self.box is None:
             return None
-        corner = self.box[0 if self.slope > 0 else 1]
+        lows, highs = self.box
+        corner = lows if self.mean_gradient > 0 else highs
         return corner if np.isfinite(corner).all() else None

@@ -1,13 +1,28 @@
 """What landscapes that are means over samples have in common."""
 
+from typing import Self
+
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import Variables, size
+from saddlesim.errors import InputError
 
 
 class Sampled(Landscape):
+    """A landscape whose f is a mean over samples, of which each step draws a batch.
+
+    Parameters
+    ----------
+    batch : int, default 1
+        The samples in each step's gradient. With 0 it is the exact gradient.
+    """
+
     batch = size(1, "samples in each step's gradient; 0 gives the exact gradient", "[0, 100000]")
 
-    def resolve(self, variables: Variables) -> "Sampled":
+    def resolve(self, variables: Variables) -> Self:
         resolved = super().resolve(variables)
         resolved.sampled = resolved.batch > 0
+        # These landscapes may take d from their other keys, which must then agree with a swept d that they use.
+        uses_a_swept_d = "d" in variables and "d" in self.variables() and "d" not in self.given
+        if uses_a_swept_d and resolved.d != variables["d"]:
+            raise InputError(f"d is the dimension, which the other keys make {resolved.d}; sweep another name")
         return resolved

@@ -2,19 +2,35 @@
 
 import numpy as np
 
+from saddlesim.arrays import Array, Real
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import vector
-from saddlesim.tracing.primitives import Array
 
 
 class Staib(Landscape, name="staib"):
-    """f = sum(c x^2 / 2 + x^10): a saddle at 0, between walls."""
+    """f = sum(c x^2 / 2 + x^10): a saddle at 0, between walls.
+
+    From Staib, Reddi, Kale, Kumar and Sra, "Escaping Saddle Points with Adaptive Gradient Methods"
+    (ICML 2019, arXiv:1901.09149), where c = (1, -0.1).
+
+    Parameters
+    ----------
+    curvature : list of float or formula in i, default "-0.1 if i == d else 1"
+        c, the Hessian's diagonal at 0.
+    d : int, default 2
+        The dimension, unless `curvature` is a list.
+
+    Examples
+    --------
+    >>> round(Staib().resolve({}).f_star(), 8)
+    -0.01264911
+    """
 
     separable = True
 
     curvature = vector("-0.1 if i == d else 1", "c, the Hessian's diagonal at 0")
 
-    def value(self, x: Array) -> Array:
+    def value(self, x: Array) -> Real:
         return np.sum(x**2 * (0.5 * self.curvature + x**8))
 
     def gradient(self, x: Array) -> Array:
@@ -23,5 +39,5 @@ class Staib(Landscape, name="staib"):
     def hessian_at(self, x: Array) -> Array:
         return self.curvature + 90 * x**8
 
-    def default_minimiser(self) -> np.ndarray:
+    def default_minimiser(self) -> Array:
         return (np.maximum(-self.curvature, 0) / 10) ** (1 / 8)

@@ -1,20 +1,35 @@
 """Orthogonal decomposition of a fourth-order tensor."""
 
-from typing import Any
-
 import numpy as np
 
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.parameters import Variables, size
 from saddlesim.errors import InputError
 from saddlesim.landscapes.sampled import Sampled
-from saddlesim.tracing.primitives import Array
 
 
 class TensorDecomposition(Sampled, name="tensor_decomposition"):
     """f = |sum a_i^(x4) - sum u_i^(x4)|^2, where the a_i are the axes and a sample is one of them.
 
-    x holds the u_i in turn. The origin is flat, and the sampling noise cannot break the symmetry
-    of the other saddles, so the u_i start orthogonal, in general position.
+    v^(x4) is the fourth tensor power of v, and x holds the vectors u_i in turn. Multiplied out, with n
+    components, f = n - 2 sum_ij (u_i.a_j)^4 + sum_ij (u_i.u_j)^4. It is 0 where the u_i are the a_i, in any
+    order and with any signs.
+
+    The origin is flat, and the sampling noise cannot break the symmetry of the other saddles, so the u_i
+    start orthogonal, in general position.
+
+    Parameters
+    ----------
+    components : int, default 3
+        n, the number of the a_i. The dimension d is its square.
+    batch : int, default 1
+        The axes drawn for each step's gradient. With 0 it is the exact gradient.
+
+    Examples
+    --------
+    >>> tensor = TensorDecomposition(components=2).resolve({})
+    >>> float(tensor.value(np.array([0.0, -1.0, 1.0, 0.0])))
+    0.0
     """
 
     components = size(3, "how many a_i there are; d is its square", "[1, 64]")
@@ -26,34 +41,43 @@ class TensorDecomposition(Sampled, name="tensor_decomposition"):
         if self.d != self.components**2:
             raise InputError("d must be the square of components")
 
-    def batch_value(self, x: Array, batch: Array) -> Array:
-        """`batch` weighs the axes, and has a mean of 1."""
+    def _weighted_value(self, x: Array, weights: Real) -> Real:
         U = x.reshape(self.components, -1)
-        return self.components - 2 * np.sum(batch * U**4) + np.sum((U @ U.T) ** 4)
+        return self.components - 2 * np.sum(weights * U**4) + np.sum((U @ U.T) ** 4)
 
-    def batch_gradient(self, x: Array, batch: Array) -> Array:
+    def _weighted_gradient(self, x: Array, weights: Real) -> Array:
         U = x.reshape(self.components, -1)
-        return 8 * np.ravel((U @ U.T) ** 3 @ U - batch * U**3)
+        return 8 * np.ravel((U @ U.T) ** 3 @ U - weights * U**3)
 
-    def value(self, x: Array) -> Array:
-        return TensorDecomposition.batch_value(self, x, 1.0)
+    def value(self, x: Array) -> Real:
+        return self._weighted_value(x, 1.0)
 
     def gradient(self, x: Array) -> Array:
-        return self.batch_gradient(x, 1.0)
+        return self._weighted_gradient(x, 1.0)
 
-    def draw(self, t: Array, random: Any) -> Array:
+    def draw(self, t: Real, random: Random) -> Array:
+        """A weight for each axis: how often it was drawn, scaled to a mean of 1."""
         n = self.components
-        chosen = np.floor(n * random.random((self.batch, 1))) == np.arange(n)
-        return np.sum(1.0 * chosen, axis=0) * (n / self.batch)
+        drawn = np.floor(n * random.random((self.batch, 1)))
+        one_hot = 1.0 * (drawn == np.arange(n))
+        return np.sum(one_hot, axis=0) * (n / self.batch)
+
+    def batch_value(self, x: Array, batch: Array) -> Real:
+        return self._weighted_value(x, batch)
+
+    def batch_gradient(self, x: Array, batch: Array) -> Array:
+        return self._weighted_gradient(x, batch)
 
     def covariance(self, x: Array) -> Array:
+        """Only the term -8 weights U^3 is random, and one sample's weights have the covariance n I - 1."""
         n = self.components
-        weights = np.tile(n * np.eye(n) - 1, (n, n))
-        return 64 / self.batch * weights * np.outer(x**3, x**3)
+        of_weights = np.tile(n * np.eye(n) - 1, (n, n))
+        return 64 / self.batch * of_weights * np.outer(x**3, x**3)
 
-    def default_start(self) -> np.ndarray:
-        scrambled = np.cos(np.arange(1, self.d + 1) ** 2).reshape(self.components, -1)
-        return 0.8 * np.linalg.qr(scrambled)[0].ravel()
+    def default_start(self) -> Array:
+        patternless = np.cos(np.arange(1, self.d + 1) ** 2)  # and the same for every seed
+        orthogonal, _ = np.linalg.qr(patternless.reshape(self.components, -1))
+        return 0.8 * orthogonal.ravel()
 
-    def default_minimiser(self) -> np.ndarray:
+    def default_minimiser(self) -> Array:
         return np.eye(self.components).ravel()

@@ -2,16 +2,19 @@
 
 import numpy as np
 
+from saddlesim.arrays import Array, Real
 from saddlesim.components.landscape import Landscape
-from saddlesim.tracing.primitives import Array
 
 
 class Valley(Landscape):
-    """f = h(y) + |z|^2 / 2, where y is the last coordinate and z the others."""
+    """f = h(y) + |z|^2 / 2, where y is the last coordinate and z the others.
+
+    A subclass defines h by `profile`, and says in `bottom` where it is least.
+    """
 
     separable = True
 
-    def profile(self, y: Array) -> tuple[Array, Array, Array]:
+    def profile(self, y: Real) -> tuple[Real, Real, Real]:
         """h and its first two derivatives."""
         raise NotImplementedError
 
@@ -19,14 +22,19 @@ class Valley(Landscape):
         """A y where h is least."""
         raise NotImplementedError
 
-    def default_minimiser(self) -> np.ndarray:
-        return np.r_[np.zeros(self.d - 1), self.bottom()]
-
-    def value(self, x: Array) -> Array:
-        return 0.5 * np.sum(x[:-1] ** 2) + self.profile(x[-1])[0]
+    def value(self, x: Array) -> Real:
+        bowl = 0.5 * np.sum(x[:-1] ** 2)
+        height, _, _ = self.profile(x[-1])
+        return bowl + height
 
     def gradient(self, x: Array) -> Array:
-        return np.concatenate([x[:-1], [self.profile(x[-1])[1]]])
+        z = x[:-1]
+        _, slope, _ = self.profile(x[-1])
+        return np.concatenate([z, [slope]])
 
     def hessian_at(self, x: Array) -> Array:
-        return np.concatenate([np.ones(self.d - 1), [self.profile(x[-1])[2]]])
+        _, _, curvature = self.profile(x[-1])
+        return np.concatenate([np.ones(self.d - 1), [curvature]])
+
+    def default_minimiser(self) -> Array:
+        return np.append(np.zeros(self.d - 1), self.bottom())

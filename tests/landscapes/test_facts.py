@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from reference import differences
 from support import path
 
 import saddlesim as ss
@@ -15,6 +16,7 @@ def at(landscape, x=None):
 
 
 def spectrum(here):
+    """The Hessian's eigenvalues at a point that must be critical."""
     assert here.grad_norm_squared < 1e-24
     return np.linalg.eigvalsh(here.hessian)
 
@@ -42,7 +44,18 @@ def test_matrix_factorization():
     np.testing.assert_allclose(spectrum(at(landscape, [0, 0, 0])), [-4, -1, -0.25])
     np.testing.assert_allclose(spectrum(at(landscape)), [1 - 4, 1 - 0.25, 2 * 1])
     assert landscape.resolve({}).f_star() == pytest.approx((1 + 0.25**2) / 4)
-    ss.check(ss.MatrixFactorization([[2, 1, 0], [1, 2, 0.5], [0, 0.5, 1]], rank=2, batch=3))
+
+
+def test_the_covariance_of_a_matrix_factorization_is_that_of_its_probes():
+    landscape = ss.MatrixFactorization([[2, 1, 0], [1, 2, 0.5], [0, 0.5, 1]], rank=2).resolve({})
+    x = np.linspace(-0.5, 1, 6)
+    # Gauss-Hermite quadrature on three nodes is exact for these quartics in the probe.
+    nodes, weights = np.polynomial.hermite_e.hermegauss(3)
+    gradients = [landscape.batch_gradient(x, np.reshape(z, (3, 1))) for z in itertools.product(nodes, repeat=3)]
+    chances = [np.prod(three) for three in itertools.product(weights, repeat=3)]
+    np.testing.assert_allclose(np.average(gradients, axis=0, weights=chances), landscape.gradient(x), atol=1e-12)
+    exact = np.cov(np.transpose(gradients), aweights=chances, ddof=0)
+    np.testing.assert_allclose(landscape.covariance(x), exact, atol=1e-12)
 
 
 def test_phase_retrieval():
@@ -51,12 +64,17 @@ def test_phase_retrieval():
     np.testing.assert_allclose(spectrum(here), [-2, 0, 2], atol=1e-12)
 
 
+def sum_of_fourth_powers(rows):
+    return np.einsum("ni,nj,nk,nl->ijkl", rows, rows, rows, rows)
+
+
 def test_tensor_decomposition():
     U = np.random.default_rng(0).normal(size=(3, 3))
-    residual = sum(sign * np.einsum("ni,nj,nk,nl->ijkl", V, V, V, V) for sign, V in ((1, np.eye(3)), (-1, U)))
+    residual = sum_of_fourth_powers(np.eye(3)) - sum_of_fourth_powers(U)
     assert at(ss.TensorDecomposition(), U.ravel()).f == pytest.approx(np.sum(residual**2))
     for order in itertools.permutations(range(3)):
-        assert at(ss.TensorDecomposition(), (np.eye(3)[list(order)] * [1, -1, 1]).ravel()).f == 0
+        signed_permutation = np.eye(3)[list(order)] * [1, -1, 1]
+        assert at(ss.TensorDecomposition(), signed_permutation.ravel()).f == 0
     assert not spectrum(at(ss.TensorDecomposition(), np.zeros(9))).any()
 
 
@@ -70,11 +88,21 @@ def test_linear_network():
 )
 def test_sgd_solves_each_problem_from_its_default_start(landscape):
     rows = ss.simulate(landscape, ss.SGD(0.002), stop=ss.ValueBelow("f_star + 0.02"), runs=8, max_steps=50_000).runs
-    assert (rows["status"] == "reached").all() and rows["steps"].nunique() > 1
+    assert (rows["status"] == "reached").all()
+    assert rows["steps"].nunique() > 1, "the runs saw the same batches"
+
+
+def test_a_swept_d_is_the_dimension_or_is_refused():
+    assert ss.Staib(curvature="1 / d").resolve({"d": 5}).d == 5
+    assert ss.TensorDecomposition(components="sqrt(d)").resolve({"d": 16}).d == 16
+    with pytest.raises(ss.InputError, match="d is the dimension"):
+        ss.TensorDecomposition(batch="d").resolve({"d": 16})
 
 
 def octopus(x, L=2.0, gamma=1.0, w=np.e):
-    a, d, nu = np.abs(x), len(x), (37 * L + 13 * gamma) * w**2 / 6
+    """f region by region, where the landscape has one expression for all."""
+    a, d = np.abs(x), len(x)
+    nu = (37 * L + 13 * gamma) * w**2 / 6
     i = next((k for k in range(d) if a[k] <= 2 * w), d)
     done = L * np.sum((a[:i] - 4 * w) ** 2) - i * nu
     if i == d:
@@ -92,11 +120,10 @@ def octopus(x, L=2.0, gamma=1.0, w=np.e):
 
 
 def test_the_octopus_in_every_region():
-    from reference import differences
-
     random = np.random.default_rng(0)
     for done, reach in itertools.product(range(5), [(0, 1), (1, 2)]):
-        widths = np.r_[random.uniform(2, 6, done), random.uniform(*reach), random.uniform(0, 1, 4)][:4]
+        earlier, leaving, later = random.uniform(2, 6, done), random.uniform(*reach, 1), random.uniform(0, 1, 4)
+        widths = np.concatenate([earlier, leaving, later])[:4]
         x = np.e * widths * random.choice([-1, 1], 4)
         here = at(ss.Octopus(d=4), x)
         assert here.f == pytest.approx(octopus(x))
@@ -122,6 +149,8 @@ def test_the_counterexample():
     rows = ss.simulate(
         landscapes, methods, measures="regret", runs="64 if landscape == 'stochastic' else 1", max_steps=1e7, **keys
     ).runs
-    medians = rows.assign(x=np.concatenate(rows["x"].to_list())).groupby("cell", sort=False)[["x", "regret"]].median()
+    rows = rows.assign(x=[x[0] for x in rows["x"]])
+    medians = rows.groupby("cell", sort=False)[["x", "regret"]].median()
+    # Online: Adam, AMSGrad. Stochastic: Adam at each beta2, AMSGrad.
     np.testing.assert_allclose(medians["x"], [1, -0.99, 1, 0.95, -0.96, -0.99], atol=0.05)
     np.testing.assert_allclose(medians["regret"][:2] / 1e7, [0.208, 0.011], atol=0.001)
