@@ -39,6 +39,7 @@ SCHEDULES = {
     "sum(c0 * a^i * t, 0, n - 1)": lambda t: 7 * 1.75 * t,
     "sum(t >= 2 * i, 1, round(a * 6))": lambda t: min(t // 2, 3),
     "prod(a if t > [2, 5][i] else 1, 1, 2)": lambda t: 0.5 ** ((t > 2) + (t > 5)),
+    "sum(t * [1, 2, 3, 4][i + 1] if i < d else 0)": lambda t: 9 * t,
     "sum(t, 1, 0) + prod(t, 1, 0)": lambda t: 1,
     "sum(i * sum(i * t, 1, 2), 1, n)": lambda t: 18 * t,
     "sum(sum(i * t, 1, i)^2, 1, n)": lambda t: 46 * t**2,
