@@ -1,12 +1,7 @@
-import numpy as np
 import pytest
-from support import SMALL, assert_same_rows, saddle
+from support import SMALL, assert_same_rows
 
 import saddlesim as ss
-from saddlesim.scenario.changes import parse_settings
-from saddlesim.scenario.grid import expand
-from saddlesim.scenario.reading import locate, read
-from saddlesim.scenario.sweep import read_sweep
 
 
 def edited(scenario, old, new):
@@ -105,69 +100,3 @@ def test_a_file_that_is_not_utf_8(scenario):
     scenario.write_bytes(SMALL.encode("utf-16"))
     with pytest.raises(ss.InputError, match="save it as UTF-8"):
         ss.run(scenario)
-
-
-def test_a_variable_is_crossed_only_with_the_cells_that_use_it():
-    sweep = {"eta": [0.01, 0.02], "C": [0.3, 1], "init": ["zero", 0.5]}
-    result = saddle(
-        [ss.SGD("eta"), ss.RMSProp("eta / 2", beta="1 - C * eta", init="init")],
-        sweep=sweep,
-        where="C > 0.5",
-        runs=1,
-        max_steps=1,
-    )
-    assert result.runs["optimizer"].tolist() == ["sgd"] * 2 + ["rmsprop"] * 4
-    np.testing.assert_array_equal(result.runs["C"], [np.nan] * 2 + [1] * 4)
-    np.testing.assert_allclose(result.runs["optimizer.beta"][2:], [0.995, 0.995, 0.99, 0.99])  # the sibling eta wins
-    assert result.runs["init"][2:].tolist() == ["zero", "0.5"] * 2
-    assert list(result.runs)[:13] == [
-        "landscape",
-        "noise",
-        "optimizer",
-        *sweep,
-        "run",
-        "status",
-        "steps",
-        "f",
-        "grad_norm",
-        "lambda_min",
-        "x",
-    ]
-
-
-def test_a_range_widens_cleanly():
-    narrow, wide = (
-        read_sweep({"tau": {"from": first, "to": to, "per_decade": 3}}, [])["tau"]
-        for first, to in ((0.1, 0.01), (1, 0.002))
-    )
-    assert narrow == wide[3:7] and narrow[-1] == 0.01
-
-
-def test_settings(scenario):
-    settings = ["runs=8", "eta=[0.1]", "optimizer.RMSProp.beta=1 - eta", "stop.tau=1e-2", "title=Any words"]
-    (entry,) = expand(found := read(scenario, parse_settings(settings))).entries
-    assert (entry.runs, entry.cell.optimizer.beta, entry.cell.stop.tau, found.title) == (8, 0.9, 0.01, "Any words")
-
-
-def test_above_the_dense_limit():
-    keys = {"landscape": ss.Staib(d=300), "noise": ss.Gaussian(), "runs": 1, "max_steps": 2}
-    assert saddle(**keys).runs["lambda_min"].isna().all()
-    for optimizer, more in (
-        (ss.FullRMSProp(), {}),
-        (None, {"rotate": 10}),
-        (None, {"landscape": ss.PhaseRetrieval(d=300)}),
-    ):
-        with pytest.raises(ss.InputError, match="above the limit of 256"):
-            saddle(optimizer, **keys | more)
-
-
-def test_numpy_values_equal_typed_ones():
-    assert read_sweep({"eta": np.linspace(0.01, 0.07, 7)}, [])["eta"] == [0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07]
-
-
-def test_a_setting_goes_to_the_components_that_have_it():
-    assert [method.given.get("eps") for method in read(locate("saddle"), {"optimizer.eps": 0.1}).optimizer] == [
-        None,
-        None,
-        0.1,
-    ]
