@@ -45,7 +45,8 @@ def test_quick_does_not_test_what_it_cannot_reach():
     claims = ss.run(
         "tau", quick=True, set={"runs": 8, "where": ["tau > 0.025", "optimizer == 'SGD'"], "figure": []}
     ).claims()
-    assert set(claims["verdict"]) == {"not tested"} and claims["claim"].nunique() == 4
+    assert set(claims["verdict"]) == {"not tested"}
+    assert claims["claim"].nunique() == 4
 
 
 def test_the_ridge_of_best_beta():
@@ -53,9 +54,8 @@ def test_the_ridge_of_best_beta():
     result = ss.run("beta_ridge", set=changes)
     assert result.fit("eta", over="forgetting")["slope"][0] == pytest.approx(1 / 3, abs=0.05)
     (curve,) = Answers(result.tables, Query(x="eta", over="forgetting")).curves(np.arange(len(result.tables.cells)))
-    np.testing.assert_allclose(
-        curve.best[0, ::2], [0.0007, 0.0031, 0.0127], rtol=0.2
-    )  # its interval is about 15% each way
+    # The interval of each is about 15% either way.
+    np.testing.assert_allclose(curve.best[0, ::2], [0.0007, 0.0031, 0.0127], rtol=0.2)
 
 
 def test_censored_runs_give_only_a_bound():
@@ -70,7 +70,8 @@ def test_censored_runs_give_only_a_bound():
     result = saddle([ss.SGD(0.003), ss.RMSProp(0.003)], max_steps=5000, claims=claims)
     assert verdict(result) == ["unclear", "holds", "fails"]
     speedup = result.compare("rmsprop", "sgd").iloc[0]
-    assert speedup["speedup"] == speedup["speedup_high"] == np.inf and 1.5 < speedup["speedup_low"] < 4
+    assert speedup["speedup"] == speedup["speedup_high"] == np.inf
+    assert 1.5 < speedup["speedup_low"] < 4
 
 
 def test_divergence_makes_no_claim_hold():

@@ -5,19 +5,37 @@ from saddlesim.analysis.resampling import estimate, resample
 
 
 def test_slope_intervals_cover_the_truth_when_cells_share_their_streams():
-    random, x, covered, widths = np.random.default_rng(0), np.geomspace(1, 10, 4), 0, []
+    random = np.random.default_rng(0)
+    x = np.geomspace(1, 10, 4)
+    covered = 0
+    widths = []
     for _ in range(100):
         samples = x[:, None] ** 2 * np.exp(random.normal(size=40) + 0.1 * random.normal(size=(4, 40)))
-        _, low, high = estimate(fits.power_law(x, resample(samples, "mean", [40]))[0])
-        covered, widths = covered + (low <= 2 <= high), [*widths, high - low]
+        slopes, _ = fits.power_law(x, resample(samples, "mean", [40]))
+        _, low, high = estimate(slopes)
+        covered += low <= 2 <= high
+        widths.append(high - low)
     assert 86 <= covered <= 99
     assert np.mean(widths) < 0.1  # resampling each cell apart would give about 0.4
 
 
-def test_the_best_value_and_interpolation():
+def test_the_least_value_lies_between_points_and_has_no_place_at_an_end():
     x = np.geomspace(1e-3, 1, 7)
-    place, least = fits.lowest(x, np.array([3 * np.exp(np.log(x / 0.02) ** 2), x]))
-    np.testing.assert_allclose([place, least], [[0.02, np.nan], [3, 1e-3]])
-    np.testing.assert_allclose(
-        fits.interpolate(np.array([2 * x, 1e4 * x]), np.array([1 / x] * 2), 0.03), [1 / 0.015, np.nan]
-    )
+    valley = 3 * np.exp(np.log(x / 0.02) ** 2)
+    place, least = fits.lowest(x, np.array([valley, x]))
+    np.testing.assert_allclose(place, [0.02, np.nan])
+    np.testing.assert_allclose(least, [3, 1e-3])
+
+
+def test_interpolation_needs_a_crossing():
+    x = np.geomspace(1e-3, 1, 7)
+    crossing, always_above = 2 * x, 1e4 * x
+    y = fits.interpolate(np.array([crossing, always_above]), np.array([1 / x, 1 / x]), level=0.03)
+    np.testing.assert_allclose(y, [1 / 0.015, np.nan])
+
+
+def test_there_is_no_local_slope_beside_a_point_that_was_not_reached():
+    x = np.array([1.0, 2, 4, 8, 16])
+    inner, slopes = fits.local_slopes(x, np.array([[1, 4, 16, 64, np.inf]]))
+    assert inner.tolist() == [2, 4, 8]
+    np.testing.assert_allclose(slopes, [[2, 2, np.nan]])

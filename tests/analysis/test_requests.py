@@ -8,9 +8,11 @@ from saddlesim.scenario.reading import read
 
 @pytest.mark.parametrize("name", [name for name in shipped() if name != "mnist"])
 def test_every_shipped_scenario_is_valid(name):
-    whole, quick = (read(shipped()[name], quick=quick) for quick in (False, True))
-    assert whole.figure and whole.title
-    assert prepare(quick).entries
+    whole = read(shipped()[name])
+    assert whole.figure
+    assert whole.title
+    quick = prepare(read(shipped()[name], quick=True))  # this refuses a faulty cell, figure or claim
+    assert quick.entries
 
 
 @pytest.mark.parametrize(
@@ -20,10 +22,10 @@ def test_every_shipped_scenario_is_valid(name):
         ({"figures": {"kind": "trace"}}, r"add a \[trace\]"),
         ({"figures": {"kind": "heatmap"}}, "needs x"),
         ({"figures": {"where": "optimizer == 'RMSprop'"}}, "did you mean 'rmsprop'"),
-        ({"figures": {"name": "../up"}}, "name"),
+        ({"figures": {"name": "../up"}}, "figure 1: name: .*pattern"),
         ({"figures": {"where": "steps > 5"}}, "never drop a run"),
         ({"figures": {"panels": "nothing"}}, "unknown column"),
-        ({"claims": {"text": "", "predicted": 1, "between": [2, 1]}}, "between"),
+        ({"claims": {"text": "", "predicted": 1, "between": [2, 1]}}, r"claim 1: between must be \[low, high\]"),
         ({"figures": {"x": "optimizer"}}, "not a number"),
     ],
 )

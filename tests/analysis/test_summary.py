@@ -6,8 +6,10 @@ from saddlesim.storage.tables import Tables
 
 
 def with_outcomes(steps, statuses):
+    """A result of one cell, with a budget of 100, whose runs ended so."""
     tables = saddle(runs=len(steps), max_steps=100).tables
-    rows = tables.rows.set_column(2, "status", [statuses]).set_column(3, "steps", [steps])
+    rows = tables.rows.drop_columns(["steps", "status"])
+    rows = rows.append_column("steps", [steps]).append_column("status", [statuses])
     return ss.Result(Tables(tables.manifest, tables.cells, rows))
 
 

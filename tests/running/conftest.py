@@ -4,8 +4,19 @@ from saddlesim.running.journal import Journal
 
 
 @pytest.fixture
-def work(monkeypatch):
-    """Call it for the steps that have been computed since it was last called."""
-    steps, note = [], Journal.note
-    monkeypatch.setattr(Journal, "note", lambda self, done: (steps.append(done.steps.sum()), note(self, done)))
-    return lambda: sum(steps.pop() for _ in range(len(steps)))
+def steps_computed(monkeypatch):
+    """A function that gives the steps that have been computed since it was last called."""
+    steps = []
+    note = Journal.note
+
+    def note_and_count(journal, done):
+        steps.append(done.steps.sum())
+        note(journal, done)
+
+    def since_last_call():
+        total = sum(steps)
+        steps.clear()
+        return total
+
+    monkeypatch.setattr(Journal, "note", note_and_count)
+    return since_last_call

@@ -32,7 +32,8 @@ def test_a_users_component_and_formula_give_the_rows_of_threads(client):
                 return np.sign(g)
 
     keys = {"landscape": ss.Formula("x1^2/2 - x2^2/20 + sum(x^10)", d=2), "trace": {"runs": 5}}
-    remote, local = saddle(Sign(0.003), **keys, threads=None, scheduler=client), saddle(Sign(0.003), **keys)
+    remote = saddle(Sign(0.003), **keys, threads=None, scheduler=client)
+    local = saddle(Sign(0.003), **keys)
     assert_same_rows(remote.runs, local.runs)
     assert remote.tables.traces.equals(local.tables.traces)
 
@@ -44,21 +45,26 @@ def test_the_command_takes_an_address(client, scenario, tmp_path):
 
 
 def test_a_worker_is_killed_while_it_holds_runs(client):
-    keys, pids, killed = {"stop": ss.SecondOrder(0), "max_steps": 2e7}, client.run(os.getpid), []
+    keys = {"stop": ss.SecondOrder(0), "max_steps": 2e7}
+    pids = client.run(os.getpid)
+    killed = []
+    over = threading.Event()
 
     def kill_a_busy_worker():
         while not over.wait(0.05):
-            if busy := [address for address, tasks in client.processing().items() if tasks]:
+            busy = [address for address, tasks in client.processing().items() if tasks]
+            if busy:
                 killed.append(pids[busy[0]])
-                return os.kill(killed[0], signal.SIGKILL)
-        return None
+                os.kill(killed[0], signal.SIGKILL)
+                return
 
-    over, killer = threading.Event(), threading.Thread(target=kill_a_busy_worker)
+    killer = threading.Thread(target=kill_a_busy_worker)
     killer.start()
     try:
         remote = saddle(**keys, threads=None, scheduler=client)
     finally:
         over.set()
         killer.join()
-    assert killed and killed[0] not in client.run(os.getpid).values()
+    assert killed
+    assert killed[0] not in client.run(os.getpid).values()
     assert_same_rows(remote.runs, saddle(**keys).runs)

@@ -12,7 +12,6 @@ import pytest
 from support import SMALL, assert_same_rows, command
 
 import saddlesim as ss
-from saddlesim.running.journal import Journal
 
 # Runs of very different lengths, with a burn-in and a trace, which take some seconds in all.
 LONG = (
@@ -61,25 +60,26 @@ def assert_finishes_alike(scenario, out, expected):
     result = ss.run(scenario, out)
     assert_same_rows(result.runs, expected.runs)
     assert result.tables.traces == expected.tables.traces
-    assert not list(out.glob("progress/*")) + list(out.glob(".draft*"))
+    assert not list(out.glob("progress/*"))
+    assert not list(out.glob(".draft*"))
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
-def test_a_signal_at_random_moments(how, status, long, tmp_path, monkeypatch):
+def test_a_signal_at_random_moments(how, status, long, tmp_path, steps_computed):
     scenario, expected = long
     for delay in np.random.default_rng(how).uniform(0, 0.7, 3):
         code, errors = stop_midway(scenario, tmp_path, how, delay)
-        assert code == status and "Traceback" not in errors
+        assert code == status
+        assert "Traceback" not in errors
         partial = ss.load(tmp_path)
-        assert 0 < len(partial.runs) < 192
-        assert partial.summary()["median"].isna().tolist()[2] and "still lack runs" in repr(partial)
+        assert 0 < len(partial.runs) < len(expected.runs)
+        assert np.isnan(partial.summary()["median"].iloc[-1])  # the slowest cell
+        assert "still lack runs" in repr(partial)
     assert pq.read_table(max(tmp_path.glob("progress/checkpoint-*"))).num_rows > 0
-    steps, note = [], Journal.note
-    monkeypatch.setattr(Journal, "note", lambda self, done: (steps.append(done.steps.sum()), note(self, done)))
     assert_finishes_alike(scenario, tmp_path, expected)
-    assert (
-        sum(steps) < expected.runs["steps"].sum() - partial.runs["steps"].sum()
-    )  # unfinished runs went on from their checkpoints
+    # The unfinished runs went on from their checkpoints.
+    from_their_starts = expected.runs["steps"].sum() - partial.runs["steps"].sum()
+    assert 0 < steps_computed() < from_their_starts
 
 
 @pytest.mark.parametrize("largest_file", [100, 12_000, 22_000])
@@ -90,7 +90,9 @@ def test_a_write_that_fails(largest_file, shorter, tmp_path):
         scenario,
         "--out",
         tmp_path,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file,) * 2),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file)),
     )
-    assert done.returncode == 1 and "same command resumes" in done.stderr and "Traceback" not in done.stderr
+    assert done.returncode == 1
+    assert "same command resumes" in done.stderr
+    assert "Traceback" not in done.stderr
     assert_finishes_alike(scenario, tmp_path, expected)

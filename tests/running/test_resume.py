@@ -21,12 +21,13 @@ def contents(folder):
     ],
     ids=str,
 )
-def test_widening_computes_only_what_is_new(change, tmp_path, work):
+def test_widening_computes_only_what_is_new(change, tmp_path, steps_computed):
     keys = {"optimizer": ss.RMSProp("eta"), "sweep": {"eta": [0.01, 0.003]}, "max_steps": 1500}
     first = saddle(**keys, out=tmp_path).runs
-    assert work() == first["steps"].sum() and set(first["status"]) == {"reached", "censored"}
+    assert steps_computed() == first["steps"].sum()
+    assert set(first["status"]) == {"reached", "censored"}
     second = saddle(**keys | change, out=tmp_path).runs
-    assert work() == second["steps"].sum() - first["steps"].sum()
+    assert steps_computed() == second["steps"].sum() - first["steps"].sum()
     assert_same_rows(second, saddle(**keys | change).runs)
     assert_same_rows(ss.load(tmp_path).runs, second)
 
@@ -43,7 +44,8 @@ def test_widening_computes_only_what_is_new(change, tmp_path, work):
 )
 def test_what_depends_on_the_budget_or_the_trace_is_computed_again(before, after, tmp_path):
     saddle(**{"max_steps": 1500, **before}, out=tmp_path)
-    resumed, fresh = saddle(**{"max_steps": 1500, **after}, out=tmp_path), saddle(**{"max_steps": 1500, **after})
+    resumed = saddle(**{"max_steps": 1500, **after}, out=tmp_path)
+    fresh = saddle(**{"max_steps": 1500, **after})
     assert_same_rows(resumed.runs, fresh.runs)
     assert resumed.tables.traces == fresh.tables.traces
 
@@ -86,23 +88,30 @@ def test_a_change_that_would_make_rows_wrong_is_refused(before, after, message, 
     assert contents(tmp_path) == saved
 
 
+def press_ctrl_c(journal, done):
+    raise KeyboardInterrupt
+
+
 def test_an_interrupted_widening_keeps_the_old_rows_and_their_definition(tmp_path, monkeypatch):
     keys = {"stop": None, "out": tmp_path, "max_steps": 1000}
     first = saddle(**keys).runs
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Journal, "note", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
+        patch.setattr(Journal, "note", press_ctrl_c)
         saddle(**keys | {"max_steps": 1e12})
     with pytest.raises(ss.InputError, match=r"optimizer\.eta was"):
         saddle(ss.RMSProp(0.1), **keys)
-    with pytest.raises(ss.InputError, match="unfinished"):
+    with pytest.raises(ss.InputError, match="this result is unfinished"):
         ss.load(tmp_path).save(tmp_path)
     assert_same_rows(saddle(**keys).runs, first)
 
 
 def test_an_edit_to_a_measures_result_is_refused(tmp_path):
-    def measure(result):
-        return type("Mine", (ss.MeanSquaredGradient,), {"result": result})()
+    class Mine(ss.MeanSquaredGradient):
+        def result(self, steps):
+            return self.total
 
-    saddle(measures=measure(lambda self, steps: self.total), out=tmp_path)
+    saddle(measures=Mine(), out=tmp_path)
+    saddle(measures=Mine(), out=tmp_path)  # unedited, it is accepted
+    Mine.result = lambda self, steps: self.total / steps
     with pytest.raises(ss.InputError, match="code or the data"):
-        saddle(measures=measure(lambda self, steps: self.total / steps), out=tmp_path)
+        saddle(measures=Mine(), out=tmp_path)

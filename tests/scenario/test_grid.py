@@ -33,13 +33,17 @@ def test_a_variable_is_crossed_only_with_the_cells_that_use_it():
     ]
 
 
-def test_above_the_dense_limit():
-    keys = {"landscape": ss.Staib(d=300), "noise": ss.Gaussian(), "runs": 1, "max_steps": 2}
-    assert saddle(**keys).runs["lambda_min"].isna().all()
-    for optimizer, more in (
-        (ss.FullRMSProp(), {}),
-        (None, {"rotate": 10}),
-        (None, {"landscape": ss.PhaseRetrieval(d=300)}),
-    ):
-        with pytest.raises(ss.InputError, match="above the limit of 256"):
-            saddle(optimizer, **keys | more)
+def large_saddle(**keys):
+    return saddle(**{"landscape": ss.Staib(d=300), "noise": ss.Gaussian(), "runs": 1, "max_steps": 2, **keys})
+
+
+def test_above_the_dense_limit_there_is_no_lambda_min():
+    assert large_saddle().runs["lambda_min"].isna().tolist() == [True]
+
+
+@pytest.mark.parametrize(
+    "keys", [{"optimizer": ss.FullRMSProp()}, {"rotate": 10}, {"landscape": ss.PhaseRetrieval(d=300)}], ids=str
+)
+def test_above_the_dense_limit_what_needs_a_matrix_is_refused(keys):
+    with pytest.raises(ss.InputError, match="above the limit of 256"):
+        large_saddle(**keys)

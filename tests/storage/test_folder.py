@@ -1,4 +1,5 @@
 import json
+import platform
 import shutil
 from pathlib import Path
 
@@ -27,31 +28,40 @@ def test_what_is_saved_opens_whole(tmp_path):
     pd.testing.assert_frame_equal(loaded.bands(), result.bands())
     np.testing.assert_allclose(pd.read_csv(tmp_path / "a b" / "summary.csv")["median"], result.summary()["median"])
     manifest = json.loads((tmp_path / "a b" / "manifest.json").read_text())
-    assert (
-        manifest["format"] == 1
-        and manifest["scenario"]["optimizer"][1]["beta"] == 0.99
-        and manifest["versions"]["numba"]
-        and manifest["processor"]
-    )
+    assert manifest["format"] == 1
+    assert manifest["scenario"]["optimizer"][1]["beta"] == 0.99  # a default
+    assert manifest["versions"]["numpy"] == np.__version__
+    assert manifest["processor"].startswith(platform.machine())
 
 
-def test_a_folder_with_other_files_or_a_live_run_is_refused(tmp_path):
-    with Folder(tmp_path / "live").claimed(), pytest.raises(ss.InputError, match="in use by another run"):
-        saddle(out=tmp_path / "live")
-    for name in ("thesis.tex", "manifest.json"):
-        (tmp_path / name).write_text("{}")
-        with pytest.raises(ss.InputError, match=r"other files|not saddlesim's"):
-            saddle(out=tmp_path)
-        assert (tmp_path / name).read_text() == "{}"
+def test_a_folder_with_a_live_run_is_refused(tmp_path):
+    with Folder(tmp_path).claimed(), pytest.raises(ss.InputError, match="in use by another run"):
+        saddle(out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("thesis.tex", "holds other files, such as thesis.tex"), ("manifest.json", "not saddlesim's")]
+)
+def test_a_folder_with_other_files_is_refused_and_left_alone(name, message, tmp_path):
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(ss.InputError, match=message):
+        saddle(out=tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "{}"}
 
 
 def test_results_of_format_1_open_whole():
-    result, rows = ss.load(FORMAT_1), pd.read_parquet(FORMAT_1 / "runs.parquet")
+    result = ss.load(FORMAT_1)
+    rows = pd.read_parquet(FORMAT_1 / "runs.parquet")
     assert_same_rows(result.runs, rows)
-    assert len(rows) == 32 and set(rows["status"]) == {"reached", "censored"}
+    assert len(rows) == 32
+    assert set(rows["status"]) == {"reached", "censored"}
     saved = pd.read_csv(FORMAT_1 / "summary.csv")
     pd.testing.assert_frame_equal(result.summary()[list(saved)], saved, check_dtype=False)
-    assert len(result.paths()) and len(result.bands()) and result.claims()["measured"][0] == saved["median"][2]
+    traces = pd.read_parquet(FORMAT_1 / "traces.parquet")
+    np.testing.assert_array_equal(result.paths()[["x1", "x2"]].to_numpy().ravel(), np.concatenate(traces["x"]))
+    medians = [np.median(np.stack(runs), axis=0) for _, runs in traces.groupby("cell", sort=False)["f"]]
+    np.testing.assert_allclose(result.bands()["median"], np.concatenate(medians))
+    assert result.claims()["measured"][0] == saved["median"][2]
     assert result.to_html().count("data:image/png") == 2
 
 
@@ -62,6 +72,7 @@ def test_a_newer_format_and_a_damaged_file_are_refused(tmp_path):
         ss.load(folder)
     manifest = folder / "manifest.json"
     manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
-    for use in (ss.load, lambda out: saddle(out=out)):
-        with pytest.raises(ss.InputError, match=r"has format 2.*Upgrade"):
-            use(folder)
+    with pytest.raises(ss.InputError, match=r"has format 2.*Upgrade"):
+        ss.load(folder)
+    with pytest.raises(ss.InputError, match=r"has format 2.*Upgrade"):
+        saddle(out=folder)
