@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from saddlesim.analysis import bands, comparisons
 from saddlesim.analysis.censored import survival
 from saddlesim.analysis.claims import claim_table
-from saddlesim.analysis.curves import default_x, default_y
+from saddlesim.analysis.defaults import default_x, default_y
 from saddlesim.analysis.requests import check_query
 from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise

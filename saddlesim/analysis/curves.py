@@ -2,99 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate, mean_estimate, quantile_estimate
+from saddlesim.analysis.defaults import default_y
+from saddlesim.analysis.grouping import series
 from saddlesim.analysis.resampling import RESAMPLES, estimate, resample
-from saddlesim.analysis.samples import Samples, as_numbers, is_per_run, names_of, of_cells
+from saddlesim.analysis.samples import Samples, as_numbers, is_per_run, of_cells
 from saddlesim.scenario.queries import Query
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-
-# A variable is taken for a decay rate, such as beta, if it is never below the first and ends between the second and 1.
-_LEAST_DECAY = 0.5
-_NEAR_ONE = 0.98
-
-
-def default_y(tables: Tables) -> str:
-    """`steps` if there is a stop rule; otherwise the first milestone, the first measure, or f."""
-    candidates = [*tables.times, *tables.measures, columns.F]
-    return candidates[0]
-
-
-def swept_numbers(tables: Tables) -> list[str]:
-    """The sweep variables that take several numbers."""
-    cells = tables.cells
-    return [name for name in tables.sweep_variables if cells[name].dtype.kind in "fi" and cells[name].nunique() > 1]
-
-
-def default_x(tables: Tables) -> str | None:
-    """The first sweep variable that takes several numbers. For one such as beta, it is `1 - beta`."""
-    names = swept_numbers(tables)
-    if not names:
-        return None
-    values = tables.cells[names[0]]
-    is_decay = values.min() >= _LEAST_DECAY and _NEAR_ONE < values.max() < 1
-    return f"1 - {names[0]}" if is_decay else names[0]
-
-
-Subset: TypeAlias = tuple[dict[str, object], np.ndarray]
-"""The labels and sweep values that set some cells apart from the others, and those cells' positions."""
-
-
-def grouped(tables: Tables, positions: np.ndarray, keys: list[str]) -> list[Subset]:
-    """Split some cells by their values in these columns, in order of appearance."""
-    if len(positions) == 0:
-        return []
-    if not keys:
-        return [({}, positions)]
-    codes = tables.cells.iloc[positions].groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
-    subsets = []
-    for code in np.unique(codes):
-        members = positions[codes == code]
-        name = tables.cells.iloc[members[0]][keys].dropna().to_dict()
-        subsets.append((name, members))
-    return subsets
-
-
-def series(tables: Tables, positions: np.ndarray, *axes: str | None) -> list[Subset]:
-    """Split some cells by every label and sweep variable that varies among them and that no axis stands for."""
-    on_axes: set[str] = set()
-    for formula in axes:
-        if formula is not None:
-            on_axes |= _keys_behind(tables, positions, formula)
-    cells = tables.cells.iloc[positions]
-    keys = [key for key in tables.keys if key not in on_axes and cells[key].nunique(dropna=False) > 1]
-    return grouped(tables, positions, keys)
-
-
-def _keys_behind(tables: Tables, positions: np.ndarray, formula: str) -> set[str]:
-    """The keys that an axis stands for.
-
-    They are those that it names. If it names another column, such as `optimizer.beta`, they are the
-    sweep variables on which its value depends, or failing those the labels.
-    """
-    if is_per_run(tables, formula):
-        return set()
-    named = set(names_of(tables, formula))
-    if named <= set(tables.keys):
-        return named
-    values = of_cells(tables, formula)
-    variables = {key for key in tables.sweep_variables if _depends_on(tables, positions, values, key)}
-    if variables:
-        return variables
-    return {key for key in columns.LABELS if _depends_on(tables, positions, values, key)}
-
-
-def _depends_on(tables: Tables, positions: np.ndarray, values: np.ndarray, key: str) -> bool:
-    """Whether the values differ between some cells that differ only in this key."""
-    cells = tables.cells.iloc[positions]
-    others = [cells[other].to_numpy() for other in tables.keys if other != key]
-    return bool(pd.Series(values[positions]).groupby(others, dropna=False).nunique().max() > 1)
 
 
 class Answers:

@@ -3,7 +3,7 @@
 import re
 
 from saddlesim.analysis.bands import require_trace, traced_names
-from saddlesim.analysis.curves import default_x
+from saddlesim.analysis.defaults import default_x
 from saddlesim.analysis.samples import Samples, names_of, of_cells, select
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.conditions import check_words

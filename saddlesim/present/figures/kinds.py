@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from saddlesim.analysis.curves import Answers, series
+from saddlesim.analysis.curves import Answers
+from saddlesim.analysis.grouping import series
 from saddlesim.analysis.samples import of_cells
 from saddlesim.present.figures.cloud import draw_cloud
 from saddlesim.present.figures.heatmap import draw_heatmap

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.typing import ColorType
 
-from saddlesim.analysis.curves import Answers, Curve, series
+from saddlesim.analysis.curves import Answers, Curve
+from saddlesim.analysis.grouping import series
 from saddlesim.present.figures.labels import axis_label, caption, escaped
 from saddlesim.present.figures.palette import Palette
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saddlesim.analysis.curves import default_x, grouped, series, swept_numbers
+from saddlesim.analysis.defaults import default_x, swept_numbers
+from saddlesim.analysis.grouping import grouped, series
 from saddlesim.analysis.samples import select
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage import columns

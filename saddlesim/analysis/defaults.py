@@ -1,0 +1,30 @@
+"""The axes that a fit or a figure gets if it names none."""
+
+from saddlesim.storage import columns
+from saddlesim.storage.tables import Tables
+
+# A variable is taken for a decay rate, such as beta, if it is never below the first and ends between the second and 1.
+_LEAST_DECAY = 0.5
+_NEAR_ONE = 0.98
+
+
+def default_y(tables: Tables) -> str:
+    """`steps` if there is a stop rule; otherwise the first milestone, the first measure, or f."""
+    candidates = [*tables.times, *tables.measures, columns.F]
+    return candidates[0]
+
+
+def swept_numbers(tables: Tables) -> list[str]:
+    """The sweep variables that take several numbers."""
+    cells = tables.cells
+    return [name for name in tables.sweep_variables if cells[name].dtype.kind in "fi" and cells[name].nunique() > 1]
+
+
+def default_x(tables: Tables) -> str | None:
+    """The first sweep variable that takes several numbers. For one such as beta, it is `1 - beta`."""
+    names = swept_numbers(tables)
+    if not names:
+        return None
+    values = tables.cells[names[0]]
+    is_decay = values.min() >= _LEAST_DECAY and _NEAR_ONE < values.max() < 1
+    return f"1 - {names[0]}" if is_decay else names[0]
