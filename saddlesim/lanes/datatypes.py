@@ -53,8 +53,15 @@ class _RowsModel(models.PrimitiveModel):
         super().__init__(manager, rows, ir.DoubleType().as_pointer())
 
 
+def _align_stack(function: ir.Function) -> None:
+    """Left alone, LLVM spills wide registers across cache lines, which slows some processes by half."""
+    function.attributes.add("nounwind")  # llvmlite writes the alignment only beside another attribute
+    function.attributes.alignstack = 64
+
+
 def spread(context: Any, builder: Any, value: Any, source: Any, target: Lanes) -> Any:
     """Emit a number's copy in every lane; a value that is already lanes passes through."""
+    _align_stack(builder.function)
     if isinstance(source, Lanes):
         return value
     element = {"real": types.float64, "bits": types.uint64, "mask": types.boolean}[target.kind]

@@ -13,7 +13,10 @@ from saddlesim.lanes.instructions import (
     fma,
     full,
     horner,
+    maximum,
+    minimum,
     rint,
+    sqrt,
     where,
 )
 from saddlesim.lanes.series import ATANH, ATANH_TAIL, EXP
@@ -22,6 +25,8 @@ ONE = 0x3FF0000000000000
 ROOT_HALF = 0x3FE6A09E667F3BCD
 # log(2) in two parts. The first is short, so its product with an exponent is exact.
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
+LN2 = 0.6931471805599453
+_SQUARE_IS_ALL = 2.0**28  # from here on, x^2 + 1 rounds to x^2
 TWO_THIRDS_LOW = 2.0**-53 / 3  # what rounding takes from 2 / 3
 
 
@@ -113,6 +118,30 @@ def _long_log(x: Real) -> tuple[Real, Real]:
 
 
 @inline
+def _scaled_log(x: Real, high_factor: float, low_factor: float) -> Real:
+    """log(x) times a number in two parts, so nearly exactly that the logarithm of a power of the base is whole."""
+    high, low = _long_log(x)
+    result = exact_fma(high, high_factor, fma(low, high_factor, high * low_factor))
+    return where((x > 0.0) & (x < inf), result, where(x == 0.0, -inf, where(x < 0.0, nan, x)))
+
+
+@inline
+def log2(x: Real) -> Real:
+    return _scaled_log(x, 1.4426950408889634, 2.0355273740931033e-17)
+
+
+@inline
+def log10(x: Real) -> Real:
+    return _scaled_log(x, 0.4342944819032518, 1.098319650216765e-17)
+
+
+@inline
+def logaddexp(a: Real, b: Real) -> Real:
+    gap = where(a == b, 0.0, absolute(a - b))  # two equal infinities have no gap
+    return maximum(a, b) + log1p(exp(-gap))
+
+
+@inline
 def power(base: Real, exponent: Real) -> Real:
     x, y = full(base + exponent, base), full(base + exponent, exponent)
     size = absolute(x)
@@ -147,3 +176,38 @@ def sinh(x: Real) -> Real:
     size = absolute(x)
     grown = expm1(size)
     return copysign(where(size > 20.0, cosh(x), 0.5 * (grown + grown / (grown + 1.0))), x)
+
+
+@inline
+def arcsinh(x: Real) -> Real:
+    size = absolute(x)
+    is_large, square = size > _SQUARE_IS_ALL, size * size
+    logarithm = log1p(size + square / (1.0 + sqrt(1.0 + square)))
+    return copysign(where(is_large, log(size) + LN2, logarithm), x)
+
+
+@inline
+def arccosh(x: Real) -> Real:
+    above = x - 1.0
+    near = where(above < 0.0, nan, log1p(above + sqrt(above * (above + 2.0))))
+    return where(x > _SQUARE_IS_ALL, log(x) + LN2, near)
+
+
+@inline
+def cbrt(x: Real) -> Real:
+    """One step of Newton's method mends the error of 1 / 3, and makes the root of a cube exact."""
+    size = absolute(x)
+    root = power(size, full(x, 1 / 3))
+    square = root * root
+    residual = exact_fma(-square, root, size) - exact_fma(root, root, -square) * root
+    correction = residual / (3.0 * square)
+    return copysign(where(absolute(correction) < root, root + correction, root), x)
+
+
+@inline
+def hypot(a: Real, b: Real) -> Real:
+    """Scaled by a power of two, so that no square overflows or vanishes."""
+    larger, smaller = maximum(absolute(a), absolute(b)), minimum(absolute(a), absolute(b))
+    scale = where(larger > 2.0**500, 2.0**-600, where(larger < 2.0**-500, 2.0**600, 1.0))
+    larger, smaller = larger * scale, smaller * scale
+    return where((absolute(a) == inf) | (absolute(b) == inf), inf, sqrt(fma(larger, larger, smaller * smaller)) / scale)

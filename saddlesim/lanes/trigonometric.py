@@ -1,6 +1,6 @@
 """Trigonometric functions on lanes, within 4 ulp of NumPy."""
 
-from math import pi
+from math import inf, pi
 
 from saddlesim.lanes.datatypes import Real, inline, routine
 from saddlesim.lanes.instructions import (
@@ -14,6 +14,7 @@ from saddlesim.lanes.instructions import (
     horner,
     libm_cos,
     libm_sin,
+    maximum,
     sqrt,
     where,
 )
@@ -91,3 +92,15 @@ def arcsin(x: Real) -> Real:
 def arccos(x: Real) -> Real:
     angle = _angle(sqrt(exact_fma(-x, x, 1.0)), absolute(x))
     return where(x < 0.0, pi - angle, angle)
+
+
+@inline
+def arctan2(y: Real, x: Real) -> Real:
+    rise, run = absolute(y), absolute(x)
+    larger = maximum(rise, run)
+    # Infinities and zeros become directions, and the rest are scaled so that no sum overflows.
+    scale = where(larger > 2.0**500, 2.0**-4, where(larger < 2.0**-500, 2.0**500, 1.0))
+    rise = where(larger == inf, where(rise == inf, 1.0, 0.0), rise * scale)
+    run = where(larger == inf, where(run == inf, 1.0, 0.0), where(larger == 0.0, 1.0, run * scale))
+    angle = _angle(rise, run)
+    return copysign(where(as_bits(x) < 0, pi - angle, angle), y)
