@@ -1,0 +1,79 @@
+"""What a kernel repeats: graphs, and the rows of a run's column that their values go to."""
+
+from dataclasses import dataclass, field, replace
+from math import prod
+
+import numpy as np
+
+from saddlesim.arrays import Shape
+from saddlesim.compiler.graph import BOOLEAN, INTEGER, REAL, Node, constant, in_order
+from saddlesim.compiler.operations.leaves import Slot, Varies
+from saddlesim.compiler.operations.routines import Routine
+
+Stores = dict[Slot, Node]
+
+
+def as_rows(values: np.ndarray) -> np.ndarray:
+    """Values as memory holds them: integers as their bits, and booleans as 0.0 and 1.0."""
+    return np.ascontiguousarray(values).view(REAL) if values.dtype == INTEGER else values.astype(REAL, copy=False)
+
+
+def from_rows(rows: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    return rows != 0 if dtype == BOOLEAN else rows.view(dtype)
+
+
+@dataclass
+class Allocator:
+    """Hands out the rows of a run's column, and the numbers that all runs share."""
+
+    rows: int = 0
+    shared: list[np.ndarray] = field(default_factory=list)
+    shared_size: int = 0
+
+    def copy(self) -> "Allocator":
+        return replace(self, shared=list(self.shared))
+
+    def reserve(self, shape: Shape, dtype: np.dtype = REAL, varies: Varies = Varies.BY_STEP) -> Slot:
+        slot = Slot(self.rows, shape, dtype, varies)
+        self.rows += prod(shape)
+        return slot
+
+    def share(self, values: np.ndarray) -> Slot:
+        slot = Slot(self.shared_size, values.shape, values.dtype, Varies.BY_RUN, shared=True)
+        self.shared.append(as_rows(values).ravel())
+        self.shared_size += values.size
+        return slot
+
+
+@dataclass
+class Program:
+    """One turn of a kernel's loop.
+
+    It makes the stores `before_exit`. If any run has an `event`, or the kernel has taken its steps, it makes
+    those `at_exit` and returns. Otherwise it makes those `after_exit`. The next call begins at the top, so
+    the first stores must be harmless to repeat, and no later graph may read their slots.
+    """
+
+    allocator: Allocator
+    before_exit: Stores = field(default_factory=dict)
+    event: Node = field(default_factory=lambda: constant(False))
+    at_exit: Stores = field(default_factory=dict)
+    after_exit: Stores = field(default_factory=dict)
+
+    @property
+    def outputs(self) -> list[Node]:
+        return [*self.before_exit.values(), self.event, *self.at_exit.values(), *self.after_exit.values()]
+
+    def with_outputs(self, outputs: list[Node]) -> "Program":
+        """The same program with other graphs, given in the order of `outputs`."""
+        remaining = iter(outputs)
+        before_exit = {slot: next(remaining) for slot in self.before_exit}
+        event = next(remaining)
+        at_exit = {slot: next(remaining) for slot in self.at_exit}
+        after_exit = {slot: next(remaining) for slot in self.after_exit}
+        return Program(self.allocator, before_exit, event, at_exit, after_exit)
+
+    @property
+    def needs_a_lone_run(self) -> bool:
+        operations = (node.operation for node in in_order(self.outputs))
+        return any(isinstance(operation, Routine) and operation.needs_a_lone_run for operation in operations)
