@@ -1,0 +1,111 @@
+"""Gives rows to the arrays that need them, and saves copies by writing over what is no longer read."""
+
+from saddlesim.compiler.backend.statements import Block, Branch, Buffer, Loop, Place, RowLoop, Schedule, Value, Whole
+from saddlesim.compiler.operations.indexing import Concatenate, Scatter
+from saddlesim.compiler.operations.leaves import Slot
+from saddlesim.compiler.operations.reductions import Fold
+from saddlesim.compiler.operations.routines import Routine
+from saddlesim.compiler.program import Allocator
+
+
+def _put(value: Value, place: Place) -> None:
+    value.place = place
+    place.buffer.occupants.append(value)
+
+
+def _is_done_with(buffer: Buffer, time: int, in_turn: bool = False) -> bool:
+    """Whether a statement may write over a buffer. If it writes entry by entry, it may also read so."""
+    if in_turn:
+        return all(value.last_read_at <= time and value.last_shuffled_at < time for value in buffer.occupants)
+    return all(value.last_read_at < time for value in buffer.occupants)
+
+
+def _can_be_reused(value: Value, until: int, others: list[Value]) -> bool:
+    """Whether the statement that ends at this time, and also reads `others`, may change an array where it is."""
+    if value.place is None or not _is_done_with(value.place.buffer, until + 1):
+        return False
+    places = (other.root.place for other in others if other.node.shape)
+    return all(place is None or place.buffer is not value.place.buffer for place in places)
+
+
+class _Placer:
+    def __init__(self, allocator: Allocator) -> None:
+        self._allocator = allocator
+
+    def _fresh(self, value: Value) -> Place:
+        return Place(Buffer(self._allocator.reserve(value.node.shape).offset))
+
+    def _segments(self, block: Block) -> dict[Value, Place]:
+        """Places each concatenation, and returns where its pieces could be computed straight into it."""
+        segments = {}
+        for statement in block.statements:
+            if isinstance(statement, Whole) and isinstance(statement.instruction.node.operation, Concatenate):
+                (joined,) = statement.instruction.results
+                place, offset = self._fresh(joined), 0
+                _put(joined, place)
+                for piece in statement.instruction.operands:
+                    segments[piece] = Place(place.buffer, offset)
+                    offset += piece.node.size
+        return segments
+
+    def _whole(self, statement: Whole) -> list[Value]:
+        """Lets an update take over its array. Returns the results that are still without a place."""
+        instruction = statement.instruction
+        operation, (first, *others) = instruction.node.operation, instruction.operands
+        updates = isinstance(operation, Scatter) or (isinstance(operation, Routine) and operation.updates_first_input)
+        if updates and first.place and _can_be_reused(first, statement.time, others):
+            _put(instruction.results[0], first.place)
+        return [result for result in instruction.results if result.node.shape and result.place is None]
+
+    def _branch(self, branch: Branch) -> None:
+        arrays = [pair for pair in zip(branch.results, branch.defaults, strict=True) if pair[0].node.shape]
+        for result, default in arrays:
+            reuses = _can_be_reused(default, branch.end, branch.results)
+            result.place = default.place if reuses else self._fresh(result)
+        self.block(branch.body)
+        # The results occupy their places only from the end of the branch on, so that its body can write there.
+        for result, _ in arrays:
+            assert result.place
+            _put(result, result.place)
+
+    def block(self, block: Block) -> None:
+        segments = self._segments(block)
+        targets = {source: target.place for target, source in block.stores}
+
+        def place(value: Value, in_turn: bool) -> None:
+            target = targets.get(value)
+            # A loop's entries line up with those of the old value only if both fill the whole buffer.
+            lines_up = target and in_turn and all(old.node.shape == value.node.shape for old in target.buffer.occupants)
+            if target and _is_done_with(target.buffer, value.made_at, bool(lines_up)):
+                _put(value, target)
+            else:
+                _put(value, segments.get(value) or self._fresh(value))
+
+        for statement in block.statements:
+            if isinstance(statement, Loop):
+                for instruction in statement.instructions:
+                    (result,) = instruction.results
+                    is_folded = isinstance(instruction.node.operation, Fold)
+                    if result.node.shape and (is_folded or result.last_read_at > statement.time):
+                        place(result, in_turn=not is_folded)
+            elif isinstance(statement, Whole):
+                for result in self._whole(statement):
+                    place(result, in_turn=False)
+            elif isinstance(statement, Branch):
+                self._branch(statement)
+            else:
+                assert isinstance(statement, RowLoop)
+                for result in statement.results:
+                    _put(result, self._fresh(result))
+                self.block(statement.body)
+
+
+def place(schedule: Schedule, allocator: Allocator) -> None:
+    """Sets the `place` of every value that needs one, with scratch rows from the allocator."""
+    for value in schedule.slots:
+        slot = value.node.operation
+        assert isinstance(slot, Slot)
+        _put(value, Place(Buffer(slot.offset, slot.shared)))
+    placer = _Placer(allocator)
+    for block in (schedule.hoisted, schedule.before_exit, schedule.at_exit, schedule.after_exit):
+        placer.block(block)
