@@ -1,0 +1,43 @@
+"""Finds the user's line, so that a message about a component can point at it."""
+
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from saddlesim.errors import InputError
+
+_LIBRARIES = {"saddlesim", "numpy", "scipy", "pandas", "numba", "llvmlite", "sympy", "mpmath", *sys.stdlib_module_names}
+
+
+def is_users(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _LIBRARIES
+
+
+def _first_users_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:
+    for frame, line_number in frames:
+        if is_users(frame):
+            (entry,) = traceback.StackSummary.extract(iter([(frame, line_number)]))
+            return f"{entry.filename}, line {entry.lineno}, in {entry.name}: `{entry.line}`"
+    return None
+
+
+def current_line() -> str | None:
+    """The innermost line of the user's that is being run."""
+    return _first_users_line(traceback.walk_stack(sys._getframe()))
+
+
+@contextmanager
+def blamed() -> Iterator[None]:
+    """Turns an exception from a user's code into one short message that starts with their line."""
+    try:
+        yield
+    except Exception as error:
+        line = _first_users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
+        if line is None:
+            raise
+        # NumPy wraps what goes wrong as it converts an entry.
+        cause = error.__cause__ if isinstance(error.__cause__, InputError) else error
+        message = str(cause) if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
+        raise InputError(f"{line}: {message}") from None

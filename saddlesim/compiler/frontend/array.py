@@ -1,0 +1,339 @@
+"""`Traced`: the stand-in for one run's array, which records what NumPy is asked to do with it.
+
+It is a `Storage` and an ordinary NumPy array of positions in that. To slice, transpose or reshape it is to
+do the same to the positions, so NumPy itself decides what is a view and what is a copy.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from math import prod
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import DTypeLike
+
+from saddlesim.arrays import Shape
+from saddlesim.compiler.frontend.recording import CURRENT
+from saddlesim.compiler.frontend.storage import Storage
+from saddlesim.compiler.graph import DTYPES, Node, constant
+from saddlesim.compiler.operations.elementwise import cast
+from saddlesim.compiler.operations.indexing import broadcast, concatenate, gather, positions_in, reshape
+from saddlesim.errors import InputError
+
+# What to do for each of NumPy's functions, for the methods of its ufuncs, and for indexing and calling as such.
+# The package `rules` fills it.
+RULES: dict[object, Callable[..., Any]] = {}
+
+# The methods of an array that do as NumPy's function of the same name does.
+_METHODS = {
+    "all", "any", "argmax", "argmin", "argpartition", "argsort", "clip", "conj", "conjugate", "cumprod", "cumsum",
+    "diagonal", "dot", "max", "mean", "min", "nonzero", "prod", "put", "ravel", "repeat", "round", "searchsorted",
+    "squeeze", "std", "sum", "swapaxes", "take", "trace", "var",
+}  # fmt: skip
+
+
+class StandIn(NDArrayOperatorsMixin):
+    """What is common to whole traced arrays and to selections from them: each hands NumPy's calls to a rule."""
+
+    def __array_function__(self, function: Callable, _: object, args: tuple, options: dict[str, object]) -> Any:
+        return RULES[operator.call](function, *args, **options)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: object, **options: object) -> Any:
+        return RULES[operator.call](ufunc if method == "__call__" else getattr(ufunc, method), *args, **options)
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name in _METHODS:
+            return partial(getattr(np, name), self)
+        raise AttributeError(f"an array that is being compiled has no attribute {name!r}")
+
+
+class Traced(StandIn):
+    """An array, or with `is_scalar` a single number, which `+=` replaces and does not change."""
+
+    def __init__(self, storage: Storage, positions: np.ndarray | None = None, is_scalar: bool = False) -> None:
+        self.storage, self.is_scalar = storage, is_scalar
+        self._is_whole = positions is None
+        if positions is not None:
+            self.positions = positions
+
+    @classmethod
+    def of(cls, node: Node, layout: np.ndarray | None = None) -> Traced:
+        """A new array with a node's values, whose axes lie in memory in the same order as those of `layout`."""
+        if layout is None or layout.flags.c_contiguous:
+            return cls(Storage(node), is_scalar=not node.shape)
+        positions = np.empty_like(layout, int)
+        positions[...] = positions_in(node.shape)
+        return cls(Storage(node), positions)
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        return positions_in(self.shape)
+
+    @cached_property
+    def positions_node(self) -> Node:
+        return constant(self.positions)
+
+    @property
+    def node(self) -> Node:
+        """Its values as they are now."""
+        contents = self.storage.contents()
+        return contents if self._is_whole else gather(contents, self.positions_node)
+
+    @property
+    def known(self) -> np.ndarray | None:
+        """Its values, if they are the same in every run and at every step."""
+        return self.node.known
+
+    def view(self, arrange: Callable[[np.ndarray], Any]) -> Any:
+        """What `arrange` would give on this array, for a function that only moves entries about."""
+        return self._at(arrange(self.positions))
+
+    def _at(self, positions: Any) -> Any:
+        if isinstance(positions, list | tuple):
+            return type(positions)(map(self._at, positions))
+        if not isinstance(positions, np.ndarray):
+            return result(gather(self.storage.contents(), positions))
+        if np.may_share_memory(positions, self.positions) and not self.is_scalar:
+            return Traced(self.storage, positions)
+        return as_array(gather(self.storage.contents(), positions), layout=positions)
+
+    def write(self, positions: Node, value: object) -> None:
+        """Assign to some positions of the storage, converting and broadcasting the value as NumPy does."""
+        if self.is_scalar:
+            raise TypeError("a single number cannot be assigned into")
+        if not (self._is_whole or self.positions.flags.writeable):
+            raise ValueError("assignment destination is read-only")
+        values = node_of(value)
+        while values.ndim > positions.ndim and values.shape[0] == 1:
+            values = reshape(values, values.shape[1:])
+        self.storage.write(positions, broadcast(cast(values, self.dtype), positions.shape))
+
+    def __getitem__(self, key: object) -> Any:
+        return RULES[operator.getitem](self, key)
+
+    def __setitem__(self, key: object, value: object) -> None:
+        RULES[operator.setitem](self, key, value)
+
+    @property
+    def shape(self) -> Shape:
+        return self.storage.contents().shape if self._is_whole else self.positions.shape
+
+    @property
+    def dtype(self) -> np.dtype:
+        return self.storage.contents().dtype
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+    @property
+    def T(self) -> Traced:
+        return self.view(np.transpose)
+
+    @property
+    def mT(self) -> Traced:
+        return self.view(np.matrix_transpose)
+
+    @property
+    def real(self) -> Traced:
+        return self
+
+    @property
+    def flat(self) -> Traced:
+        return Traced(self.storage, self.positions.ravel())
+
+    @flat.setter
+    def flat(self, value: object) -> None:
+        self.flat[:] = np.resize(traced(value), self.size)
+
+    def reshape(self, *shape: Any, **options: Any) -> Traced:
+        return self.view(lambda positions: positions.reshape(*plain(shape), **options))
+
+    def transpose(self, *axes: Any) -> Traced:
+        return self.view(lambda positions: positions.transpose(*plain(axes)))
+
+    def flatten(self, order: Any = "C") -> Traced:
+        return self.view(lambda positions: positions.flatten(order))
+
+    def copy(self, order: Any = "C") -> Traced:
+        return self if self.is_scalar else self.view(lambda positions: positions.copy(order))
+
+    def __copy__(self) -> Traced:
+        return self.copy("K")
+
+    def __deepcopy__(self, _: object) -> Traced:
+        return self.copy("K")
+
+    def astype(self, dtype: DTypeLike, copy: bool = True) -> Any:
+        wanted = np.dtype(dtype)
+        if wanted == self.dtype:
+            return self.copy("K") if copy else self
+        if wanted not in DTYPES:
+            if self.known is not None:
+                return self.known.astype(wanted)
+            raise InputError(f"kernels do not compute in {wanted}; use float, int or bool")
+        converted = cast(self.node, wanted)
+        return result(converted) if self.is_scalar else as_array(converted, layout=self.positions)
+
+    def fill(self, value: object) -> None:
+        self[...] = value
+
+    def sort(self, *args: Any, **options: Any) -> None:
+        self[...] = np.sort(self, *args, **options)
+
+    def item(self, *index: Any) -> Any:
+        return result(gather(self.storage.contents(), self.positions.item(*index)))
+
+    def tolist(self) -> Any:
+        if self.known is not None:
+            return self.known.tolist()
+        return [row.tolist() for row in self] if self.shape else self.item()
+
+    def __round__(self, digits: int | None = None) -> Any:
+        return np.rint(self).astype(int) if digits is None else np.round(self, digits)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[i] for i in range(len(self)))
+
+    def __repr__(self) -> str:
+        return (
+            f"<an array of shape {self.shape}, with a value for each run>" if self.known is None else repr(self.known)
+        )
+
+    def __format__(self, _: str) -> str:
+        return repr(self)
+
+    # A value that differs between runs never becomes a plain one.
+
+    def _known_or(self, refusal: str) -> np.ndarray:
+        if self.known is None:
+            raise InputError(refusal)
+        return self.known
+
+    def __bool__(self) -> bool:
+        refusal = (
+            "many runs advance at once, so `if`, `while`, `and`, `or`, `min` and `max` cannot test a value; "
+            "use np.where, &, |, np.minimum or np.maximum, or test a parameter in prepare()"
+        )
+        return bool(self._known_or(refusal))
+
+    def __float__(self) -> float:
+        refusal = (
+            "this value differs between runs, so it is no plain float; leave out float(), use NumPy's functions, "
+            "not math's, and assign only into arrays that np.zeros or np.array makes inside the method"
+        )
+        return float(self._known_or(refusal))
+
+    def __int__(self) -> int:
+        refusal = "this value differs between runs, so it is no plain int; use astype(int), or work it out in prepare()"
+        return int(self._known_or(refusal))
+
+    def __index__(self) -> int:
+        return operator.index(self._known_or(_NOT_A_SIZE))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
+        """NumPy's own code may hold real stand-ins as objects, as `np.r_` does. It may not make numbers of them."""
+        if self.known is not None:
+            return np.array(self.known, dtype)
+        if self.dtype.kind != "f":
+            raise InputError(_NOT_A_SIZE)
+        if dtype is not None and np.dtype(dtype) != object:
+            float(self)
+        entries = np.empty(self.size, object)
+        for k, entry in enumerate(self.flat):
+            entries[k] = entry
+        return entries.reshape(self.shape)
+
+
+_NOT_A_SIZE = (
+    "this value differs between runs, so it cannot set a size, a slice or a range, nor index a list or a plain "
+    "array; use a mask such as np.arange(n) < k, index np.array(...) with it, or work it out in prepare()"
+)
+
+
+def _items(value: object) -> list[object] | None:
+    """The items of a list, a tuple or an array of objects; None for anything else."""
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return value.tolist() if value.ndim else None
+    return list(value) if isinstance(value, list | tuple) else None
+
+
+def stand_ins(value: object) -> Iterator[StandIn]:
+    """The stand-ins in a value, at any depth."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, StandIn):
+            yield value
+        else:
+            pending += _items(value) or ()
+
+
+def is_varying(*values: object) -> bool:
+    """Whether any of the values holds something that differs between runs or steps."""
+    return any(not isinstance(found, Traced) or found.known is None for found in stand_ins(values))
+
+
+def refuse_selection() -> NoReturn:
+    raise InputError(
+        "a mask picks another number of entries in each run, so what it picks can only be assigned back, combined "
+        "with what the same mask picks, or reduced as by sum; use np.where(mask, values, 0) to keep the shape"
+    )
+
+
+def node_of(value: object) -> Node:
+    """The node for anything that NumPy would take as an array."""
+    if isinstance(value, Traced):
+        return value.node
+    if isinstance(value, Node):
+        return value
+    if isinstance(value, StandIn):
+        refuse_selection()
+    items = _items(value)
+    if items is not None and any(True for _ in stand_ins(items)):
+        nodes = [node_of(item) for item in items]
+        if len({node.shape for node in nodes}) > 1:
+            raise ValueError("the items of this array have different shapes")
+        dtype = np.result_type(*(node.dtype for node in nodes))
+        return reshape(concatenate([cast(node, dtype) for node in nodes]), (len(nodes), *nodes[0].shape))
+    array = np.asarray(items or value)
+    if (recording := CURRENT.get()) is not None:
+        recording.check_fresh(array)
+    return constant(array)
+
+
+def traced(value: object) -> Any:
+    """The value itself if it is traced, and otherwise a traced copy."""
+    if isinstance(value, Traced):
+        return value
+    return as_array(node_of(value), value) if isinstance(value, np.ndarray) else Traced.of(node_of(value))
+
+
+def as_array(node: Node, layout: np.ndarray | None = None) -> Traced:
+    """A new array, even if it has no axes."""
+    return Traced.of(node, layout) if node.shape else Traced(Storage(node))
+
+
+def result(node: Node) -> Any:
+    """What a function of NumPy returns: an array, or a single number, which is an ordinary one if it is known."""
+    return node.known[()] if node.known is not None and not node.shape else Traced.of(node)
+
+
+def plain(value: Any) -> Any:
+    """The value with ordinary arrays for its stand-ins, which must be known."""
+    if isinstance(value, Traced):
+        return np.array(value._known_or(_NOT_A_SIZE))[()]
+    if isinstance(value, StandIn):
+        refuse_selection()
+    return type(value)(map(plain, value)) if type(value) in (list, tuple) else value

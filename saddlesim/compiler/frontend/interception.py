@@ -1,0 +1,88 @@
+"""Makes the arrays that traced code creates for itself traced too.
+
+In `out = np.zeros(4); out[0] = g[3]` no stand-in takes part until it is too late, and the same holds for
+`np.sum([x[0], x[1]])`. So while code is traced, the user's `np.zeros` and `np.sum` are wrappers. Every
+library, and every other thread, still gets NumPy's own functions.
+"""
+
+import dis
+import importlib
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType, FrameType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from saddlesim.compiler.blame import is_users
+from saddlesim.compiler.frontend.recording import CURRENT, Recording, recording
+from saddlesim.compiler.frontend.rules.calling import call
+
+# These are also wrapped under the names that `from numpy import zeros` gives them.
+_CREATORS = (np.zeros, np.ones, np.empty, np.full, np.eye, np.identity, np.arange, np.linspace, np.array, np.asarray)
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class _Wrapper:
+    function: Callable[..., Any]
+
+    def __call__(self, *args: object, **options: object) -> Any:
+        if CURRENT.get() is None:  # it has been kept, and is now called by ordinary code
+            return self.function(*args, **options)
+        return call(self.function, *args, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        attribute = getattr(self.function, name)
+        return _Wrapper(attribute) if callable(attribute) else attribute  # such as np.maximum.reduce
+
+
+@lru_cache(maxsize=1024)
+def _attributes_read(code: CodeType) -> dict[int, str]:
+    """The name that each instruction reads from an object or a module, by the instruction's offset."""
+    reads = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+    return {step.offset: step.argval for step in dis.get_instructions(code) if step.opname in reads}
+
+
+def _is_spelled_by_the_user(frame: FrameType, name: str) -> bool:
+    """Compiled code that the user calls has no frame of its own, and would crash on anything but a real array."""
+    return is_users(frame) and _attributes_read(frame.f_code).get(frame.f_lasti) == name
+
+
+class _InterceptedModule(ModuleType):
+    """The class of `numpy` while code is traced. Python documents this way to customise a module's attributes."""
+
+    def __getattribute__(self, name: str) -> Any:
+        attribute = super().__getattribute__(name)
+        is_function = callable(attribute) and not isinstance(attribute, type)
+        if is_function and CURRENT.get() is not None and _is_spelled_by_the_user(sys._getframe(1), name):
+            return _Wrapper(attribute)
+        return attribute
+
+    def __reduce__(self) -> tuple[Callable[[str], ModuleType], tuple[str]]:
+        return importlib.import_module, (self.__name__,)
+
+
+@contextmanager
+def tracing(namespaces: Iterable[dict[str, object]] = ()) -> Iterator[Recording]:
+    """The context in which to call a user's code on traced arrays. `namespaces` are the globals of that code.
+
+    Inside a recording that is already under way, it changes nothing.
+    """
+    if (current := CURRENT.get()) is not None:
+        yield current
+        return
+    with _ONE_AT_A_TIME, recording() as current, ExitStack() as undo:
+        for module in (np, np.linalg):
+            undo.callback(setattr, module, "__class__", type(module))
+            module.__class__ = _InterceptedModule
+        for namespace in namespaces:
+            for name, value in list(namespace.items()):
+                if any(value is creator for creator in _CREATORS) and callable(value):
+                    undo.callback(namespace.__setitem__, name, value)
+                    namespace[name] = _Wrapper(value)
+        yield current

@@ -1,0 +1,74 @@
+"""What is gathered beside the graph while some code is traced."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from saddlesim.compiler.blame import current_line
+from saddlesim.compiler.graph import INTEGER, REAL, Node
+from saddlesim.compiler.operations.reductions import reduce
+from saddlesim.errors import InputError
+
+_STALE = np.int64(0x7FF8_5ADD_0000_0000)  # a NaN with a mark, which arithmetic passes on
+_SIGN = np.int64(-(2**63))
+
+
+class Requirement(NamedTuple):
+    """Something that NumPy would raise an error about, and that only a run can find out."""
+
+    holds: Node
+    message: str
+
+
+@dataclass
+class Recording:
+    requirements: list[Requirement] = field(default_factory=list)
+    _stale: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # each with its contents
+
+    def mark_stale(self, array: np.ndarray) -> None:
+        """Note that a plain array should hold traced values by now, so that any further use of it is caught."""
+        self._stale.append((array, array.copy()))
+        array[...] = _STALE.view(REAL)
+
+    def check_fresh(self, array: np.ndarray) -> None:
+        if self._stale and array.dtype == REAL and np.any(array.view(INTEGER) & ~_SIGN == _STALE):
+            raise InputError(
+                "this uses an array that was changed in place under another name, and that NumPy's functions did "
+                "not make inside the method; make it with np.array(...) first, or list it in initial_state"
+            )
+
+    def restore(self) -> None:
+        for array, contents in reversed(self._stale):
+            array[...] = contents
+
+
+CURRENT: ContextVar[Recording | None] = ContextVar("recording", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[Recording]:
+    """The recording that is under way, or else a new one."""
+    if (current := CURRENT.get()) is not None:
+        yield current
+        return
+    new = Recording()
+    token = CURRENT.set(new)
+    try:
+        yield new
+    finally:
+        new.restore()
+        CURRENT.reset(token)
+
+
+def require(holds: Node, message: str) -> None:
+    """Refuse now if this is known to fail. If only a run can tell, that run will end with the message."""
+    everywhere = reduce(np.minimum, holds)
+    if everywhere.known is None:
+        with recording() as current:
+            current.requirements.append(Requirement(everywhere, f"{current_line()}: {message}"))
+    elif not everywhere.known:
+        raise InputError(message)
