@@ -52,10 +52,10 @@ from .optimizers.perturbed_gd import PerturbedGD as PerturbedGD
 from .optimizers.rmsprop import RMSProp as RMSProp
 from .optimizers.sgd import SGD as SGD
 from .result import Result as Result
-from .stops.escape import Distance as Distance
-from .stops.escape import ValueBelow as ValueBelow
-from .stops.stationary import FirstOrder as FirstOrder
-from .stops.stationary import SecondOrder as SecondOrder
+from .stops.distance import Distance as Distance
+from .stops.first_order import FirstOrder as FirstOrder
+from .stops.second_order import SecondOrder as SecondOrder
+from .stops.value_below import ValueBelow as ValueBelow
 from .tools.checking import check as check
 from .tools.critical import critical_points as critical_points
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import saddlesim as ss
-from saddlesim.engine.mapping import Mapping
+from saddlesim.engine.compiled import CompiledFunction
 
 ROOT = Path(__file__).parent.parent
 SMALL = """\
@@ -62,7 +62,7 @@ def path(landscape, optimizer, steps, run=0, **keys):
 def compiled(function, x, width=4):
     """A function of one row, compiled and applied to every row. It returns a list."""
     x = np.asarray(x, float).reshape(len(x), -1)
-    return Mapping(lambda _, row: function(row), [None], x.shape[1], width)(x)
+    return CompiledFunction(lambda _, row: function(row), [None], x.shape[1], width)(x)
 
 
 def assert_same_rows(a, b):

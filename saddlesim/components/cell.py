@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.component import Component
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.landscape import Landscape
@@ -14,7 +14,6 @@ from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.starts import Scatter
 from saddlesim.components.stop import Stop
-from saddlesim.tracing.primitives import Array
 
 
 @dataclass
@@ -35,18 +34,24 @@ class Cell:
         return self.landscape.d
 
     @property
+    def rules(self) -> list[Stop]:
+        """The milestones, and then the stop rule if there is one."""
+        return self.milestones if self.stop is None else [*self.milestones, self.stop]
+
+    @property
     def stateful(self) -> list[Component]:
         """The components that may keep a state. Measures lead, since traces record theirs."""
-        return [*self.measures, self.optimizer, *filter(None, [self.stop, self.noise]), *self.milestones]
+        noises = [] if self.noise is None else [self.noise]
+        return [*self.measures, self.optimizer, *noises, *self.rules]
 
     @property
     def components(self) -> list[Component]:
         return [self.landscape, *self.stateful]
 
-    def iterate(self, x: Array, t: Array = 1.0, streams: Mapping[str, Any] | None = None) -> Iterate:
+    def iterate(self, x: Array, t: Real = 1.0, streams: Mapping[str, Random] | None = None) -> Iterate:
         return Iterate(self.landscape, self.noise, self.rotation, x, t, streams)
 
-    def first_iterate(self, random: Any = None) -> Iterate:
+    def first_iterate(self, random: Random | None = None) -> Iterate:
         """A run's start. Without a stream to draw from, a random start is its centre."""
         start = self.start
         if self.scatter and random is not None:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Shape
+from saddlesim.compiler.primitives import as_array
 from saddlesim.components.declaration import REQUIRED, ByConvention, Given, Parameter, Variables
 from saddlesim.components.inheritance import Lineage, is_built_in
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.deferred import Deferred
-from saddlesim.tracing.standin import gathered
 
 if TYPE_CHECKING:
     from saddlesim.components.iterate import Iterate
@@ -62,6 +62,7 @@ class Component:
     kind: ClassVar[str]
     name: ClassVar[str]
     follows_from: ClassVar[dict[str, tuple[str, ...]]] = {}  # what is worked out from what: see `inheritance`
+    hints: ClassVar[tuple[str, ...]] = ()  # state that only saves time, so a kernel may update it in its own way
     lineage: ClassVar[Lineage]
     _overruled: ClassVar[set[str]]
 
@@ -181,7 +182,7 @@ class Component:
 
     def checked(self, method: str, value: Returned, *shapes: Shape) -> Returned:
         """What a method returned, if it has one of these shapes."""
-        result = gathered(value)
+        result = as_array(value)
         if result is not None and np.shape(result) in shapes:
             return result
         got = "nothing" if result is None else f"shape {np.shape(result)}"

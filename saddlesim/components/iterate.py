@@ -1,147 +1,151 @@
 """One point of one run, as components see it."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property, reduce, wraps
-from typing import Any
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
-from saddlesim.components.landscape import Landscape
+from saddlesim.arrays import Array, Random, Real
+from saddlesim.compiler.primitives import own_copy
+from saddlesim.components.landscape import Batch, Landscape
 from saddlesim.components.noise import Noise
-from saddlesim.tracing.primitives import Array, is_expired, settled
+from saddlesim.components.point import Point
+from saddlesim.components.rotation import Frame, TurnedLandscape
+from saddlesim.errors import InputError
 
-
-def _once(compute: Callable[["Iterate"], Array]) -> Any:
-    @wraps(compute)
-    def read(self: "Iterate") -> Array:
-        if compute not in self._known or is_expired(self._known[compute]):
-            self._known[compute] = compute(self)
-        return settled(self._known[compute])  # a new object, which its reader may replace in place
-
-    return property(read)
+T = TypeVar("T")
 
 
 class Iterate:
-    """The position `x` before step `t`, and what is true there. Nothing is computed until it is read.
+    """The position before a step, and what is true there. Methods of components get it as `here`.
 
-    `rotate` turns the landscape and the noise together. `x`, `gradient` and `hessian` are in the
-    turned frame, which the optimizer sees; the `local` ones are in the landscape's own.
+    Nothing is computed until it is read. Each read gives a new array, which the reader may change.
+    Under `rotate`, all of it is in the turned frame, where the optimizer works.
+
+    Attributes
+    ----------
+    x : array
+        The position.
+    t : float
+        The number of the step that starts here, from 1.
+    f, gradient, grad_norm_squared, hessian
+        Of the true function.
+    g : array
+        This step's stochastic gradient. A stop rule may not read it.
+    covariance, variance : array
+        The covariance matrix of g, and its diagonal.
+    random
+        The optimizer's own random stream.
+    landscape
+        The landscape, whose methods take other points in the same frame.
+    own_frame : Point
+        The point in the landscape's own frame, for tests that turning does not affect.
     """
 
     def __init__(
         self,
         landscape: Landscape,
         noise: Noise | None,
-        rotation: Array,
+        rotation: Array | None,
         x: Array,
-        t: Array = 1.0,
-        streams: Mapping[str, Any] | None = None,
+        t: Real = 1.0,
+        streams: Mapping[str, Random] | None = None,
     ) -> None:
-        self.landscape, self.rotation = landscape, rotation
-        self._x, self.t, self.d = x, t, len(x)
-        self._noise, self._streams = noise, streams or {}
-        self._known: dict[Callable, Array] = {}
+        self._frame = Frame(rotation)
+        self._x, self._streams = x, streams
+        self.t, self.d = t, len(x)
+        self.landscape = landscape if rotation is None else TurnedLandscape(landscape, self._frame)
+        self.own_frame = Point(landscape, self._frame.turned_back(x))
+        self.own_noise = None if noise is None else noise.at(t, self.own_frame.x)
+
+    def _handed_out(self, value: T) -> T:
+        return own_copy(value, like=self._x)
+
+    def _stream(self, purpose: str) -> Random:
+        if self._streams is None:
+            raise InputError("there is nothing to draw from before the first step; draw when here.t == 1 instead")
+        return self._streams[purpose]
 
     @property
     def x(self) -> Array:
-        return settled(self._x)
-
-    @cached_property
-    def noise(self) -> Noise | None:
-        """The noise, with its formulas in x worked out."""
-        return self._noise and self._noise.at(self.t, self.local_x)
+        return self._handed_out(self._x)
 
     @property
-    def random(self) -> Any:
-        """The optimizer's own random stream."""
-        return self._streams["optimizer"]
+    def random(self) -> Random:
+        return self._stream("optimizer")
 
     def turned(self, vector: Array) -> Array:
-        return vector if self.rotation is None else self.rotation @ vector
+        """A vector of the landscape's own frame, in the optimizer's."""
+        return self._frame.turned(vector)
 
-    def _turned_matrix(self, matrix: Array) -> Array:
-        if self.rotation is None:
-            return np.diag(matrix) if np.ndim(matrix) == 1 else matrix
-        return (self.rotation * matrix if np.ndim(matrix) == 1 else self.rotation @ matrix) @ self.rotation.T
+    @property
+    def f(self) -> Real:
+        return self.own_frame.f
 
-    @_once
-    def local_x(self) -> Array:
-        return self.x if self.rotation is None else self.x @ self.rotation
-
-    @_once
-    def f(self) -> Array:
-        return self.landscape.checked("value", self.landscape.value(self.local_x), ())
-
-    @_once
-    def local_gradient(self) -> Array:
-        return self.landscape.checked("gradient", self.landscape.gradient(self.local_x), (self.d,))
-
-    @_once
+    @property
     def gradient(self) -> Array:
-        return self.turned(self.local_gradient)
+        return self._handed_out(self.turned(self.own_frame.gradient))
 
-    @_once
-    def grad_norm_squared(self) -> Array:
-        return self.local_gradient @ self.local_gradient
+    @property
+    def grad_norm_squared(self) -> Real:
+        return self.own_frame.gradient @ self.own_frame.gradient
 
-    @_once
-    def local_hessian(self) -> Array:
-        """A matrix, or the diagonal of a separable landscape."""
-        shape = (self.d,) if self.landscape.separable else (self.d, self.d)
-        return self.landscape.checked("hessian_at", self.landscape.hessian_at(self.local_x), shape)
-
-    @_once
+    @property
     def hessian(self) -> Array:
-        return self._turned_matrix(self.local_hessian)
-
-    @_once
-    def _local_covariance(self) -> Array:
-        sources: list[Any] = [self.landscape] * self.landscape.sampled
-        sources += [self.noise] if self.noise else []
-        parts = [
-            source.checked("covariance", source.covariance(self.local_x), (self.d,), (self.d, self.d))
-            for source in sources
-        ]
-        if len({np.ndim(part) for part in parts}) > 1:
-            parts = [np.diag(part) if np.ndim(part) == 1 else part for part in parts]
-        return reduce(np.add, parts) if parts else np.zeros(self.d)
-
-    @_once
-    def covariance(self) -> Array:
-        """The covariance matrix of a stochastic gradient."""
-        return self._turned_matrix(self._local_covariance)
-
-    @_once
-    def variance(self) -> Array:
-        """The diagonal of `covariance`."""
-        if self.rotation is None and np.ndim(self._local_covariance) == 1:
-            return self._local_covariance
-        return np.diag(self.covariance)
+        return self._handed_out(self._frame.turned_matrix(self.own_frame.hessian))
 
     @cached_property
-    def _draws(self) -> tuple[Any, Array]:
-        """This step's batch and its added noise."""
-        batch = self.landscape.draw(self.t, self._streams["minibatch"]) if self.landscape.sampled else None
-        if (noise := self.noise) is None:
-            return batch, None
-        return batch, noise.checked("sample", noise.sample(self.local_x, self._streams["noise"]), (self.d,))
+    def _own_covariance(self) -> Array:
+        """A matrix, or its diagonal if the rest is zero."""
+        landscape = self.own_frame.landscape
+        sources: list[Landscape | Noise] = [landscape] if landscape.sampled else []
+        if self.own_noise is not None:
+            sources.append(self.own_noise)
+        shapes = (self.d,), (self.d, self.d)
+        parts = [each.checked("covariance", each.covariance(self.own_frame.x.copy()), *shapes) for each in sources]
+        if len(parts) < 2:
+            return parts[0] if parts else np.zeros(self.d)
+        if parts[0].ndim != parts[1].ndim:
+            parts = [np.diag(part) if part.ndim == 1 else part for part in parts]
+        return parts[0] + parts[1]
 
-    @_once
+    @property
+    def covariance(self) -> Array:
+        return self._handed_out(self._frame.turned_matrix(self._own_covariance))
+
+    @property
+    def variance(self) -> Array:
+        is_at_hand = self._frame.rotation is None and self._own_covariance.ndim == 1
+        return self._handed_out(self._own_covariance if is_at_hand else np.diag(self.covariance))
+
+    @cached_property
+    def _batch(self) -> Batch:
+        return self.own_frame.landscape.draw(self.t, self._stream("minibatch"))
+
+    @cached_property
+    def _added_noise(self) -> Array | None:
+        noise = self.own_noise
+        if noise is None:
+            return None
+        return noise.checked("sample", noise.sample(self.own_frame.x.copy(), self._stream("noise")), (self.d,))
+
+    @cached_property
+    def _g(self) -> Array:
+        landscape = self.own_frame.landscape
+        if landscape.sampled:
+            g = landscape.batch_gradient(self.own_frame.x.copy(), self._batch)
+            g = landscape.checked("batch_gradient", g, (self.d,))
+        else:
+            g = self.own_frame.gradient
+        return self.turned(g if self._added_noise is None else g + self._added_noise)
+
+    @property
     def g(self) -> Array:
-        """This step's stochastic gradient."""
-        landscape, (batch, added) = self.landscape, self._draws
-        g = landscape.batch_gradient(self.local_x, batch) if landscape.sampled else self.local_gradient
-        g = landscape.checked("batch_gradient", g, (self.d,))
-        return self.turned(g if added is None else g + added)
+        return self._handed_out(self._g)
 
-    def loss(self, local_x: Array) -> Array:
+    def loss(self, x: Array) -> Real:
         """This step's loss at any point. Its gradient here is `g`, so added noise is a linear term."""
-        landscape, (batch, added) = self.landscape, self._draws
-        loss = landscape.batch_value(local_x, batch) if landscape.sampled else landscape.value(local_x)
-        return loss if added is None else loss + added @ local_x
-
-    def projected(self, x: Array) -> Array:
-        """The nearest point in the landscape's box."""
-        if self.landscape.box is None:
-            return x
-        return self.turned(self.landscape.project(x if self.rotation is None else x @ self.rotation))
+        landscape, own_x = self.own_frame.landscape, self._frame.turned_back(x)
+        loss = landscape.batch_value(own_x.copy(), self._batch) if landscape.sampled else Point(landscape, own_x).f
+        return loss if self._added_noise is None else loss + self._added_noise @ own_x

@@ -1,33 +1,57 @@
 """What a landscape must or may define."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 
+from saddlesim.arrays import Array, Random, Real, Truth
+from saddlesim.compiler import derivatives
+from saddlesim.compiler.passes import corners
 from saddlesim.components import parameters as declare
 from saddlesim.components.component import Component
 from saddlesim.components.inheritance import ANY_HELPER, BYPASSED_HELPER
+from saddlesim.components.minimiser import check_minimiser
 from saddlesim.components.parameters import Variables, is_list
 from saddlesim.errors import InputError, located
 from saddlesim.limits import MAX_D
-from saddlesim.tracing import derivatives
-from saddlesim.tracing.primitives import Array, by_rows
 
-if TYPE_CHECKING:
-    pass
+Batch: TypeAlias = Any
+"""Whatever a landscape's `draw` returns."""
 
 _MAY_CHANGE_F = ("value", "batch_value", "prepare", "resolve", ANY_HELPER)
 
 
 class Landscape(Component):
-    """The function f. Only `value` is required: derivatives that are not given are derived from it."""
+    """The function f. Only `value` is required: the derivatives that are not given are derived from it.
+
+    Parameters
+    ----------
+    d : int, optional
+        The dimension, where no vector gives it.
+    start : vector, optional
+        Where runs start. It wins over the scenario's start.
+    box : [low, high], or such a pair for each coordinate, optional
+        Steps are projected onto it.
+    minimiser : vector, optional
+        A point where f is least, for `f_star` and regret.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> class Ring(ss.Landscape):
+    ...     radius: float = 1.0
+    ...
+    ...     def value(self, x):
+    ...         return (x @ x - self.radius**2) ** 2
+    >>> result = ss.simulate(Ring(d=3), ss.SGD(0.01), noise=ss.Gaussian(0.1), stop=ss.SecondOrder(0.1))
+    """
 
     kind = "landscape"
     follows_from = {
         "gradient": ("value", BYPASSED_HELPER),
         "default_minimiser": _MAY_CHANGE_F,
         "separable": (*_MAY_CHANGE_F, "gradient"),
+        "smooth": (*_MAY_CHANGE_F, "gradient"),
         "hessian_at": (*_MAY_CHANGE_F, "gradient", "separable"),  # it goes with the flag, which sets its shape
         "batch_value": ("value",),
         "batch_gradient": ("value", "batch_value", BYPASSED_HELPER),
@@ -36,42 +60,65 @@ class Landscape(Component):
     default_d: ClassVar[int] = 2
     separable = False  # f is a sum over coordinates, and `hessian_at` gives only the diagonal
     sampled = False  # each step sees one batch: define `draw` and `batch_value`
-    costly = False  # runs go one at a time, and the true gradient is worked out only on demand
+    smooth = False  # the derivatives are right even on a tie of `abs`, `max` and the like, so none is looked for
 
     d = declare.size(None, "the dimension, where no vector gives it", f"[1, {MAX_D}]")
     start = declare.vector(None, "where runs start; it wins over the scenario's start")
     box = declare.bounds(None, "[low, high], or such a pair for each coordinate; steps are projected onto it")
     minimiser = declare.vector(None, "a point where f is least, for f_star and regret, if the landscape knows none")
 
-    def value(self, x: Array) -> Array:
+    def value(self, x: Array) -> Real:
         raise self.lacks("value")
+
+    def _checked_value(self, x: Array) -> Real:
+        return self.checked("value", self.value(x), ())
 
     def gradient(self, x: Array) -> Array:
         """NaN outside the domain, which ends a run as diverged."""
-        return derivatives.gradient(lambda x: self.checked("value", self.value(x), ()), x)
+        return derivatives.gradient(self._checked_value, x, self.smooth)
+
+    def _checked_gradient(self, x: Array) -> Array:
+        return self.checked("gradient", self.gradient(x), (self.d,))
+
+    def on_corner(self, x: Array) -> Truth:
+        """Whether x is exactly on a tie of `abs`, `max`, `sign` or a comparison, or at zero under a root."""
+        found: Truth = np.False_
+        if self.smooth or derivatives.is_nested(x):
+            return found
+        for name, method in {"value": self.value, "gradient": self.gradient, "hessian_at": self.hessian_at}.items():
+            if self.defines(name):
+                found = found | derivatives.on_corner(method, x)
+        return found
+
+    def _off_corners(self, x: Array) -> Array:
+        """On a corner the rules give a wrong Hessian even for a smooth f, such as abs(x)^2. Beside it they do not."""
+        return np.where(self.on_corner(x), corners.probe(x, corners.FAR * corners.directions(self.d)[0]), x)
 
     def hessian_at(self, x: Array) -> Array:
-        product = derivatives.pullback(self.gradient, x, off_corners=True)
-        return product(1.0) if self.separable else by_rows(product, x)
+        """The matrix, or only its diagonal if the landscape is `separable`."""
+        if self.separable:
+            return derivatives.vector_jacobian(self._checked_gradient, self._off_corners(x), 1.0)
+        return derivatives.jacobian(self._checked_gradient, self._off_corners(x))
 
-    def hessian_times(self, x: Array) -> Callable[[Array], Array]:
-        """The map from v to Hv."""
-        return (
-            (lambda v: self.hessian_at(x) @ v)
-            if self.defines("hessian_at")
-            else derivatives.pullback(self.gradient, x, off_corners=True)
-        )
+    def hessian_times(self, x: Array, v: Array) -> Array:
+        if not self.defines("hessian_at"):
+            return derivatives.vector_jacobian(self._checked_gradient, self._off_corners(x), v)
+        hessian = self.checked("hessian_at", self.hessian_at(x), (self.d,) if self.separable else (self.d, self.d))
+        return hessian * v if self.separable else hessian @ v
 
-    def draw(self, t: Array, random: Any) -> Any:
+    def draw(self, t: Real, random: Random) -> Batch:
         """The batch that step t sees."""
         raise self.lacks("draw")
 
-    def batch_value(self, x: Array, batch: Any) -> Array:
+    def batch_value(self, x: Array, batch: Batch) -> Real:
         """The loss on one batch. Its mean over batches is `value`."""
         raise self.lacks("batch_value")
 
-    def batch_gradient(self, x: Array, batch: Any) -> Array:
-        return derivatives.gradient(lambda x: self.checked("batch_value", self.batch_value(x, batch), ()), x)
+    def batch_gradient(self, x: Array, batch: Batch) -> Array:
+        def loss(x: Array) -> Real:
+            return self.checked("batch_value", self.batch_value(x, batch), ())
+
+        return derivatives.gradient(loss, x, self.smooth)
 
     def covariance(self, x: Array) -> Array:
         """The covariance matrix of `batch_gradient`, or its diagonal if the rest is zero."""
@@ -85,7 +132,7 @@ class Landscape(Component):
         return None
 
     def f_star(self) -> float | None:
-        return None if self.minimiser is None else float(self.value(self.minimiser))
+        return None if self.minimiser is None else float(self._checked_value(self.minimiser.copy()))
 
     def project(self, x: Array) -> Array:
         return x if self.box is None else np.clip(x, self.box[0], self.box[1])
@@ -108,9 +155,24 @@ class Landscape(Component):
         with located("d"):
             d = self.parameters["d"].resolve(size, variables)
         resolved = super().resolve({**variables, "d": d})
-        point = resolved.default_minimiser() if resolved.minimiser is None else resolved.minimiser
-        inside = point is not None and np.array_equal(resolved.project(point), point)
-        if resolved.minimiser is not None and not inside:
-            raise InputError("minimiser: lies outside the box")
-        resolved.minimiser = np.asarray(point, float) if inside else None
+        # A landscape may take d from its other keys, which must then agree with a swept d that it uses.
+        if "d" in variables and "d" in self.variables() and "d" not in self.given and d != variables["d"]:
+            raise InputError(f"d is the dimension, which the other keys make {d}; sweep another name")
+        with located("minimiser"):
+            resolved.minimiser = resolved._trusted_minimiser()
         return resolved
+
+    def _trusted_minimiser(self) -> Array | None:
+        """The one that was given, or else the landscape's own, if that lies inside the box."""
+        is_given = self.minimiser is not None
+        stated = self.minimiser if is_given else self.default_minimiser()
+        if stated is None:
+            return None
+        point = np.asarray(self.checked("default_minimiser", stated, (self.d,)), float)
+        if not np.array_equal(self.project(point), point):
+            if is_given:
+                raise InputError("lies outside the box")
+            return None
+        if is_given or not self.is_built_in():
+            check_minimiser(self, point)
+        return point

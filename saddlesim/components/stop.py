@@ -2,17 +2,26 @@
 
 from typing import TYPE_CHECKING
 
+from saddlesim.arrays import Truth
 from saddlesim.components.component import Component
-from saddlesim.tracing.primitives import Array
 
 if TYPE_CHECKING:
     from saddlesim.components.iterate import Iterate
 
 
 class Stop(Component):
-    """A test of each iterate: it ends the run or, as a milestone, notes the first step that passes."""
+    """A test of each iterate. It ends the run or, as a milestone, notes the first step that passes.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> class Crossed(ss.Stop):
+    ...     def met(self, here):
+    ...         return here.x[0] < 0
+    >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=ss.Gaussian(), start=0.5, stop=Crossed())
+    """
 
     kind = "stop"
 
-    def met(self, here: "Iterate") -> Array:
+    def met(self, here: "Iterate") -> Truth:
         raise self.lacks("met")

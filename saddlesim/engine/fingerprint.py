@@ -2,68 +2,71 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
+from saddlesim.compiler.passes.identity import graph_digest
+from saddlesim.compiler.program import Program
 from saddlesim.components.binding import data_in
-from saddlesim.components.cell import Cell
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import HEADER
-from saddlesim.engine.step import record_burn_in
 from saddlesim.errors import InputError
-from saddlesim.tracing.render import render
+
+_KEPT_BITS = 30  # about 9 digits
 
 
-def digest(parts: Iterable[Any]) -> str:
+def digest(parts: Iterable[object]) -> str:
     """Floats count to 9 digits: another processor may round what `prepare` derives differently."""
     hasher = hashlib.blake2b(digest_size=8)
     for part in parts:
         if isinstance(part, np.ndarray):
             fractions, exponents = np.frexp(part)
-            hasher.update((np.ldexp(np.round(fractions * 2**30), exponents - 30) + 0.0).tobytes())
+            hasher.update((np.ldexp(np.round(fractions * 2**_KEPT_BITS), exponents - _KEPT_BITS) + 0.0).tobytes())
         else:
             hasher.update((f"{part:.9g};" if isinstance(part, float) else f"{part};").encode())
     return hasher.hexdigest()
 
 
-def _code(cell: Cell, seed: int) -> str:
-    alone = Group([cell], seed)
-    programs = [alone.program(), alone.survey.mapping(curvature=False).program]
-    programs += [alone.program(record_burn_in)] if cell.optimizer.defines("absorb") else []
-    traced = [part for p in programs for part in (render(p, 1, fixed_sizes=True)[0], *p.constants)]
-    # A measure's `result` is not traced, so it is tried on made-up states, at steps that are no budget.
-    states = np.sqrt(np.linspace(0.1, 0.9, 3 * alone.traced_rows)).reshape(3, -1)
-    return digest([*traced, *dict(alone.measured(np.zeros(3, int), states, np.array([2.5, 30.5, 4e4 + 0.5]))).values()])
+def _program_digest(program: Program) -> str:
+    return graph_digest(program.outputs)
 
 
-def fingerprints(group: Group) -> list[str]:
-    """One for each cell. It covers helper functions and globals, since it comes from the trace.
+def _measures_on_made_up_states(group: Group) -> list[np.ndarray]:
+    """A measure's `result` is not traced, so it is told apart by its values, at steps that are no budget."""
+    rows = np.sqrt(np.linspace(0.1, 0.9, 3 * group.traced_rows)).reshape(3, -1)
+    return [values for _, values in group.measured(np.zeros(3, int), rows, np.array([2.5, 30.5, 4e4 + 0.5]))]
 
-    It depends neither on the other cells nor on max_steps.
-    """
-    first = group.cells[0]
-    code = _code(first, group.seed)
-    own = [part.name for part in first.components if not part.is_built_in()]
-    if own and _code(first, group.seed) != code:
+
+def _code(group: Group) -> str:
+    # Which arrays are shared depends on the other cells, so the first is recorded alone.
+    alone = group if len(group.cells) == 1 else Group(group.cells[:1], group.seed)
+    programs = [alone.step.program, alone.survey.function(curvature=True).program]
+    if alone.burn_in is not None:
+        programs.append(alone.burn_in)
+    own = [component.name for component in alone.cells[0].components if not component.is_built_in()]
+    if own and _program_digest(alone.recorder().step().program) != _program_digest(alone.step.program):
         raise InputError(
             f"{' or '.join(own)} does something else at each call, but is called only once, to be compiled; "
             "draw random numbers from the stream that it is given, and keep its memory in initial_state"
         )
-    known: dict[int, str] = {}
+    return digest([*map(_program_digest, programs), *_measures_on_made_up_states(alone)])
 
-    def of(part: Any) -> str:
+
+def fingerprints(group: Group) -> list[str]:
+    """One for each cell. It covers helper functions and globals, since it comes from the graph.
+
+    It depends neither on the other cells nor on max_steps.
+    """
+    code = _code(group)
+    known: dict[int, str] = {}  # cells share most of their components
+
+    def data_digest(part: object) -> str:
         if id(part) not in known:
             known[id(part)] = digest(data_in(part))
         return known[id(part)]
 
-    return [
-        digest(
-            [
-                code,
-                state[HEADER : group.state_rows],
-                *map(of, (c.scatter, c.landscape, c.noise, c.optimizer, c.stop, *c.milestones)),
-            ]
-        )
-        for c, state in zip(group.cells, group.templates, strict=True)
-    ]
+    found = []
+    for cell, column in zip(group.cells, group.templates, strict=True):
+        parts = (cell.scatter, cell.landscape, cell.noise, cell.optimizer, cell.stop, *cell.milestones)
+        found.append(digest([code, column[HEADER : group.state_rows], *map(data_digest, parts)]))
+    return found

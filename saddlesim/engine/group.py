@@ -1,136 +1,165 @@
-"""Cells of one shape: they share a kernel, and each of their runs is one column of numbers."""
+"""Cells of one structure: they share a kernel, and each of their runs is one column of numbers."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from math import prod
-from typing import Any
 
 import numpy as np
 
+from saddlesim.arrays import Array, Real
+from saddlesim.compiler.primitives import Stream, as_integers
+from saddlesim.compiler.program import Program, as_rows, from_rows
 from saddlesim.components.cell import Cell
-from saddlesim.engine.header import HEADER, LIMIT, STEPS
+from saddlesim.components.nesting import with_leaves
+from saddlesim.engine.compiled import CompiledFunction
+from saddlesim.engine.header import FAULTED, HEADER, LIMIT, STATUS, STEPS
 from saddlesim.engine.kernel import Kernel
-from saddlesim.engine.mapping import Mapping
+from saddlesim.engine.layout import Layout, StateTypes, types_of, widened
 from saddlesim.engine.parameters import Parameters
-from saddlesim.engine.step import Layout, record_burn_in, record_step
+from saddlesim.engine.recorder import Outgrown, Recorded, Recorder, as_stored
+from saddlesim.engine.step import first_states
 from saddlesim.engine.survey import Survey
 from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
-from saddlesim.tracing.primitives import Stream, is_traced
-from saddlesim.tracing.program import Memory, Program
-from saddlesim.tracing.standin import gathered
 
-STREAMS = ("noise", "optimizer", "minibatch")
-
-
-def _initial_values(cell: Cell, random: Stream | None = None) -> tuple[Any, list[dict]]:
-    here = cell.first_iterate(random)
-    with np.errstate(all="ignore"):
-        states = [component.at(1.0, here.x).initial_state(here) for component in cell.stateful]
-    for component, state in zip(cell.stateful, states, strict=True):
-        if not isinstance(state, dict) or set(state) & set(component.parameters):
-            raise InputError(f"{component.name}.initial_state must return a dict, whose names are not parameters")
-        for name, value in state.items():
-            if not is_traced(value := gathered(value)) and np.asarray(value).dtype.kind not in "fiub":
-                raise InputError(f"{component.name}.initial_state: {name} must be a number or an array")
-    return here.x, states
-
-
-def _random_start(cell: Cell, stream: Any) -> list[Any]:
-    x, states = _initial_values(cell, Stream(stream))
-    return [x, *(value for state in states for value in state.values())]
+_LARGEST_UNROLLED_D = 4
+_REGISTERS_IN_A_ROW = 4  # so many independent vectors hide the latency of each
 
 
 class Group:
-    """A column holds the header, x, the state, the streams and then the cell's parameters."""
+    """A column holds the header, a run's state as `layout` has it, and then its cell's parameters.
+
+    Attributes
+    ----------
+    step
+        The step, recorded.
+    templates
+        For each cell, the column of a run that has not begun, without its streams.
+    traced_rows
+        How many rows, below the header, a trace keeps: x and the measures' states.
+    """
 
     def __init__(self, cells: list[Cell], seed: int) -> None:
         self.cells, self.seed, self.d = cells, seed, cells[0].d
-        initial = [_initial_values(cell) for cell in cells]
-        self._memory = memory = Memory(rows=HEADER)
-        self.layout = Layout(
-            x=memory.reserve((self.d,)),
-            states=[
-                {name: memory.reserve(np.shape(value)) for name, value in state.items()} for state in initial[0][1]
-            ],
-            milestones=[memory.reserve(()) for _ in cells[0].milestones],
-            streams={purpose: memory.reserve((4,)) for purpose in STREAMS},
-        )
-        self.state_rows = memory.rows
-        measured = [slot for state in self.layout.states[: len(cells[0].measures)] for slot in state.values()]
-        self.traced_rows = sum(prod(slot.shape) for slot in (self.layout.x, *measured))
-        self._parameters = Parameters(cells, memory)
-        states = [self._first_state(cell, *values) for cell, values in zip(cells, initial, strict=True)]
-        self.templates = np.hstack([states, self._parameters.rows])
-        self.rows = memory.rows
+        self._parameters = Parameters(cells)
+        starts = [cell.first_iterate().x for cell in cells]
+        with np.errstate(all="ignore"):
+            self._first_states = list(map(first_states, cells, starts))
+        try:
+            self.step = self._record_step(exact_integers=False)
+        except (InputError, TypeError):
+            # Perhaps a count that started as a Python int serves as an index, or meets & or >>.
+            self.step = self._record_step(exact_integers=True)
+        self.state_rows = self.layout.rows
+        measures = self.layout.states[: len(cells[0].measures)]
+        self.traced_rows = self.d + sum(prod(slot.shape) for slots in measures for slot in slots.values())
+        self.templates = np.hstack([np.zeros((len(cells), self.state_rows)), self._parameters.rows])
+        self.rows = self.templates.shape[1]
+        for column, cell, x, states in zip(self.templates, cells, starts, self._first_states, strict=True):
+            column[STEPS], column[LIMIT] = 0 - cell.optimizer.burn_in_samples(), cell.max_steps
+            column[[slot.offset for slot in self.layout.milestones]] = -1
+            self.layout.fill(column, x, states)
 
-    def _first_state(self, cell: Cell, x: np.ndarray, states: list[dict]) -> np.ndarray:
-        column = np.zeros(self.state_rows)
-        column[STEPS], column[LIMIT] = 0 - cell.optimizer.burn_in_samples(), cell.max_steps
-        column[self.layout.x.rows] = x
-        for slots, values in zip(self.layout.states, states, strict=True):
-            for name, slot in slots.items():
-                column[slot.rows] = np.ravel(values[name])
-        for slot in self.layout.milestones:
-            column[slot.offset] = -1
-        return column
+    def _first_types(self, exact_integers: bool) -> list[StateTypes]:
+        """Types that hold every cell's first state. A built-in's are the same in all cells."""
+        found = []
+        for k, component in enumerate(self.cells[0].stateful):
+            types = types_of(component, self._first_states[0][k], exact_integers)
+            for states in [] if component.is_built_in() else self._first_states[1:]:
+                types = widened(component, types, types_of(component, states[k], exact_integers))
+            found.append(types)
+        return found
+
+    def recorder(self) -> Recorder:
+        return Recorder(self._parameters, self.layout, self._first_states[0])
+
+    def _record_step(self, exact_integers: bool) -> Recorded:
+        """Sets the layout too: types only ever widen, until the step gives back those that it was given."""
+        types = self._first_types(exact_integers)
+        while True:
+            self.layout = Layout.of(self.d, types, len(self.cells[0].milestones))
+            try:
+                self.burn_in: Program | None = None
+                if self.cells[0].optimizer.defines("absorb"):
+                    self.burn_in = self.recorder().burn_in()
+                return self.recorder().step()
+            except Outgrown as outgrown:
+                types = outgrown.types
+
+    def _random_start(self, cell: Cell, stream: Array) -> list[object]:
+        x = cell.first_iterate(Stream(as_integers(stream))).x
+        return [as_stored(slot, value) for slot, value in self.layout.with_values(x, first_states(cell, x))]
+
+    @cached_property
+    def _random_starts(self) -> CompiledFunction[Cell]:
+        return CompiledFunction(self._random_start, self.cells, 4, width=1, components=self.cells[0].components)
 
     def columns(self, cells: np.ndarray, runs: np.ndarray) -> np.ndarray:
         """The columns of runs that have not begun."""
         columns = self.templates[cells]
         indices, repeated = np.unique(runs, return_inverse=True)
+
+        def streams(purpose: str) -> np.ndarray:
+            return stream_states(self.seed, indices, purpose).view(float)[repeated]
+
         for purpose, slot in self.layout.streams.items():
-            columns[:, slot.rows] = stream_states(self.seed, indices, purpose).view(float)[repeated]
+            columns[:, slot.rows] = streams(purpose)
         if self.cells[0].scatter:
-            values = self._starts(stream_states(self.seed, indices, "start").view(float)[repeated], cells)
             slots = [self.layout.x, *(slot for state in self.layout.states for slot in state.values())]
-            for slot, value in zip(slots, values, strict=True):
-                columns[:, slot.rows] = value.reshape(len(runs), -1)
+            for slot, values in zip(slots, self._random_starts(streams("start"), cells), strict=True):
+                columns[:, slot.rows] = as_rows(values).reshape(len(runs), prod(slot.shape))
         return columns
 
-    def program(self, recorder: Callable[[Program, Cell, Layout], None] = record_step) -> Program:
-        program = Program(self._memory.copy())
-        recorder(program, self._parameters.traced(program), self.layout)
-        return program
+    def refuse_faults(self, columns: np.ndarray) -> None:
+        """Raise what NumPy would have raised in any of these runs."""
+        faulted = columns[columns[:, STATUS] >= FAULTED]
+        if len(faulted):
+            message = self.step.faults[int(faulted[0, STATUS] - FAULTED)]
+            raise InputError(f"{message}, after {faulted[0, STEPS]:,.0f} steps of a run")
+
+    def _measured_in_cell(self, cell: int, k: int, rows: np.ndarray, steps: np.ndarray) -> Real:
+        measure, slots = copy.copy(self.cells[cell].measures[k]), self.layout.states[k]
+
+        def over_runs(path: tuple) -> np.ndarray:
+            slot = slots[path]
+            values = rows[:, slot.rows.start - HEADER : slot.rows.stop - HEADER]
+            return from_rows(values, slot.dtype).reshape(len(rows), *slot.shape)
+
+        for name, value in with_leaves(self._first_states[cell][k], over_runs).items():
+            setattr(measure, name, value)
+        with np.errstate(all="ignore"):
+            return measure.checked("result", measure.result(steps), steps.shape)
 
     def measured(self, cells: np.ndarray, rows: np.ndarray, steps: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
         """Each measure's label and values, from rows that begin just below the header."""
         order = np.argsort(cells, kind="stable")
         distinct, firsts = np.unique(cells[order], return_index=True)
-        for k, example in enumerate(self.cells[0].measures):
+        for k, measure in enumerate(self.cells[0].measures):
             values = np.empty(len(cells))
             for cell, chosen in zip(distinct, np.split(order, firsts[1:]), strict=True):
-                measure = copy.copy(self.cells[cell].measures[k])
-                for name, slot in self.layout.states[k].items():
-                    state = rows[chosen, slot.rows.start - HEADER : slot.rows.stop - HEADER]
-                    setattr(measure, name, state.reshape(-1, *slot.shape))
-                with np.errstate(all="ignore"):
-                    values[chosen] = measure.checked("result", measure.result(steps[chosen]), chosen.shape)
-            yield example.label, values
+                values[chosen] = self._measured_in_cell(cell, k, rows[chosen, : self.traced_rows], steps[chosen])
+            yield measure.label, values
 
     def width(self, runs_per_thread: float) -> int:
-        """Four registers' worth hides the latency of each, if there are runs to fill them."""
+        """How many lanes the kernel should have, given how many runs there are to fill them."""
         from saddlesim.lanes.processor import register_lanes
 
-        if runs_per_thread <= 1 or self.cells[0].landscape.costly:
+        if runs_per_thread <= 1 or self.step.program.needs_a_lone_run:
             return 1
         register = register_lanes()
-        width = 4 * register
+        width = _REGISTERS_IN_A_ROW * register
         while width > register and width >= 2 * runs_per_thread:
             width //= 2
         return width
 
     def kernels(self, width: int) -> tuple[Kernel, Kernel | None]:
         """The step, and the burn-in if some cell has one."""
-        burns = self.templates[:, STEPS].min() < 0
-        step = Kernel.of(self.program(), width, self.d)
-        return step, Kernel.of(self.program(record_burn_in), width) if burns else None
-
-    @cached_property
-    def _starts(self) -> Mapping:
-        return Mapping(_random_start, self.cells, size=4, width=1)
+        step = Kernel.of(self.step.program, width, may_unroll=self.d <= _LARGEST_UNROLLED_D)
+        if self.burn_in is None or self.templates[:, STEPS].min() == 0:
+            return step, None
+        return step, Kernel.of(self.burn_in, width)
 
     @cached_property
     def survey(self) -> Survey:
-        return Survey(self.cells)
+        return Survey([(cell.landscape, cell.rotation) for cell in self.cells])

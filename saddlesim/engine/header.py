@@ -4,4 +4,5 @@
 STEPS, STATUS, LIMIT, CURSOR = range(4)
 HEADER = 4
 
-RUNNING, REACHED, DIVERGED, SPENT = map(float, range(4))
+# A status of FAULTED + k says that the run broke requirement k of its step, as by an index out of range.
+RUNNING, REACHED, DIVERGED, SPENT, FAULTED = map(float, range(5))

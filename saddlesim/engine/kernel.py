@@ -1,19 +1,19 @@
 """The unit of work: a kernel as plain data, and a batch of runs to advance with it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
-from saddlesim.engine.cache import load
+from saddlesim.compiler.backend.cache import load
+from saddlesim.compiler.backend.source import Source, write
+from saddlesim.compiler.program import Program
 from saddlesim.engine.header import RUNNING, STATUS, STEPS
-from saddlesim.tracing.program import Program
-from saddlesim.tracing.render import render
 
-# A short program at a small d gains from unrolled loops. Otherwise one kernel serves every d.
-UNROLLED_D, UNROLLED_NODES = 4, 250
+_CACHE_LINE = 8  # floats
 
 
 @cache
@@ -27,32 +27,33 @@ def _driver_source() -> str:
 class Kernel:
     """It holds no user's object, so any process with saddlesim can run it."""
 
-    source: str
-    sizes: np.ndarray
-    shared: np.ndarray
-    rows: int
+    source: Source
     width: int
 
     @classmethod
-    def of(cls, program: Program, width: int, d: int | None = None) -> "Kernel":
-        unrolled = d is not None and d <= UNROLLED_D and len(program.live()) <= UNROLLED_NODES
-        source, sizes = render(program, width, fixed_sizes=unrolled)
-        shared = np.concatenate([[], *program.memory.shared])
-        return cls(source, np.array(sizes, dtype=np.int64), shared, program.memory.rows, width)
+    def of(cls, program: Program, width: int, may_unroll: bool = False) -> "Kernel":
+        return cls(write(program, width, may_unroll), width)
 
-    def compile(self) -> tuple:
-        return load(_driver_source()).drive, load(self.source).advance.address
+    def compile(self) -> tuple[Callable[..., int], int]:
+        """The driver, and the address of the kernel."""
+        return load(_driver_source()).drive, load(self.source.text).advance.address
+
+    def _new_block(self) -> np.ndarray:
+        """Rows of lanes, starting on a cache line."""
+        size = self.source.rows * self.width
+        memory = np.zeros(size + _CACHE_LINE)
+        first = -(memory.ctypes.data // memory.itemsize) % _CACHE_LINE
+        return memory[first : first + size].reshape(self.source.rows, self.width)
 
     def drive(
         self, columns: np.ndarray, traces: np.ndarray, budget: int, *, burning: bool = False, flush: bool = True
     ) -> int:
+        """See `driver.drive`."""
         drive, address = self.compile()
-        memory = np.zeros(self.rows * self.width + 8)
-        aligned = memory[-memory.ctypes.data % 64 // 8 :][: self.rows * self.width]
-        block, owners = aligned.reshape(self.rows, self.width), np.full(self.width, -1)
+        owners = np.full(self.width, -1)
         # Arrays that arrive from another process may be read-only, which Numba takes for another type.
-        shared, sizes = (np.require(array, requirements="W") for array in (self.shared, self.sizes))
-        return drive(address, columns, traces, block, owners, shared, sizes, budget, burning, flush)
+        shared, sizes = (np.require(array, requirements="W") for array in (self.source.shared, self.source.sizes))
+        return drive(address, columns, traces, self._new_block(), owners, shared, sizes, budget, burning, flush)
 
 
 @dataclass

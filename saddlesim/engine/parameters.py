@@ -1,32 +1,51 @@
-"""The numbers of many cells of one shape, laid out as a kernel's data."""
+"""The numbers of many cells of one structure, laid out as a kernel's data."""
 
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
+from saddlesim.arrays import Array
+from saddlesim.compiler.frontend.array import result, traced
+from saddlesim.compiler.graph import apply
+from saddlesim.compiler.operations.leaves import Slot, Varies
+from saddlesim.compiler.program import Allocator
 from saddlesim.components.binding import data_in, replace_data
-from saddlesim.tracing.array import Traced
-from saddlesim.tracing.program import Memory, Program
 
 T = TypeVar("T")
 
 
+def read(slot: Slot) -> Array:
+    """A stand-in for what a run holds in some rows."""
+    return result(apply(slot))
+
+
 class Parameters(Generic[T]):
-    """Each number gets rows in a run's column, but an array that all cells agree on is shared."""
+    """Each number gets rows in a run's column, but an array that all the items agree on is shared.
 
-    def __init__(self, items: list[T], memory: Memory) -> None:
-        self._example, self._slots = items[0], []
-        own = [np.empty((len(items), 0))]
-        for values in zip(*map(data_in, items), strict=True):
-            first = values[0]
-            if np.ndim(first) and all(value is first or np.array_equal(value, first) for value in values):
-                self._slots.append(memory.share(first))
-            else:
-                self._slots.append(memory.reserve(np.shape(first)))
-                own.append(np.reshape(values, (len(items), -1)))
-        self.rows = np.hstack(own)
+    Attributes
+    ----------
+    rows
+        For each item, the rows that its runs' columns end with.
+    """
 
-    def traced(self, program: Program) -> T:
-        """An item whose numbers stand for those of whichever run is in the lane."""
-        slots: Any = iter(self._slots)
-        return replace_data(self._example, lambda _: Traced(program, next(slots)))
+    def __init__(self, items: list[T]) -> None:
+        self._example = items[0]
+        self._values = list(zip(*map(data_in, items), strict=True))
+        self._is_shared = [
+            np.ndim(first) > 0 and all(other is first or np.array_equal(other, first) for other in others)
+            for first, *others in self._values
+        ]
+        own = [values for values, is_shared in zip(self._values, self._is_shared, strict=True) if not is_shared]
+        self.rows = np.hstack([np.empty((len(items), 0)), *(np.reshape(values, (len(items), -1)) for values in own)])
+
+    def traced(self, allocator: Allocator) -> T:
+        """An item whose numbers stand for those of whichever run is in the lane. They take the next rows."""
+        slots = iter(
+            [
+                allocator.share(np.asarray(first, float))
+                if is_shared
+                else allocator.reserve(np.shape(first), varies=Varies.BY_RUN)
+                for (first, *_), is_shared in zip(self._values, self._is_shared, strict=True)
+            ]
+        )
+        return replace_data(self._example, lambda _: read(next(slots)), other_arrays=traced)

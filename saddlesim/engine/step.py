@@ -1,123 +1,108 @@
-"""The one step that every combination of components takes, recorded as a program."""
+"""The one step that every combination of components takes.
 
-from dataclasses import dataclass
-from typing import Any
+It is plain NumPy code like theirs. On traced arrays it gives the kernel, and on ordinary ones the
+reference that the kernel is checked against.
+"""
+
+import copy
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from saddlesim.arrays import Array, Real, Truth
+from saddlesim.compiler.primitives import Stream
 from saddlesim.components.cell import Cell
-from saddlesim.components.component import Component
-from saddlesim.components.iterate import Iterate
+from saddlesim.components.component import Component, State
 from saddlesim.components.stop import Stop
-from saddlesim.engine.header import DIVERGED, REACHED, RUNNING, STATUS, STEPS
-from saddlesim.errors import InputError, located
-from saddlesim.tracing.array import Traced
-from saddlesim.tracing.elementwise import as_mask, as_traced, record
-from saddlesim.tracing.functions import store
-from saddlesim.tracing.primitives import Array, Stream
-from saddlesim.tracing.program import Call, Program, Slot
-from saddlesim.tracing.standin import gathered
+from saddlesim.engine.hidden_state import refusing_changes
+from saddlesim.errors import InputError
 
 
 @dataclass
-class Layout:
-    """Where a run's state lies in its column."""
+class Run:
+    """What a run holds between steps."""
 
-    x: Slot
-    states: list[dict[str, Slot]]  # one for each of `Cell.stateful`
-    milestones: list[Slot]
-    streams: dict[str, Slot]
-
-
-def leave(program: Program, event: Traced | None = None, status: Any = RUNNING) -> None:
-    """Return to the driver if any lane has an event, or when the steps it asked for are taken."""
-    test = "if k == budget:" if event is None else "if any_lane({}) or k == budget:"
-    with program.block(test, *([] if event is None else [event.node]), closing="return k"):
-        store(Slot(offset=STATUS), as_traced(program, status))
+    x: Array
+    states: list[State]  # one for each of `Cell.stateful`
+    streams: dict[str, Stream]
+    steps: Real = 0.0  # below zero during a burn-in
 
 
-def _contents(value: Any) -> list[Any]:
-    """An attribute, and all that is inside it."""
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
-    return [value, *(item for part in inner for item in _contents(part))]
+class Verdict(NamedTuple):
+    diverged: Truth
+    rules_met: list[Truth]  # one for each of `Cell.rules`
 
 
-def _attributes(component: Component) -> dict[str, list[Any]]:
-    return {name: _contents(value) for name, value in vars(component).items()}
+def first_states(cell: Cell, x: Array) -> list[State]:
+    here, states = cell.iterate(x), []
+    for component in cell.stateful:
+        at_start = component.at(1.0, x)
+        with refusing_changes(
+            [at_start], [{}], "return it from initial_state, in the dict, so that each run has its own"
+        ):
+            state = at_start.initial_state(here)
+        if not isinstance(state, dict) or set(state) & set(component.parameters):
+            raise InputError(f"{component.name}.initial_state must return a dict, whose names are not parameters")
+        states.append(state)
+    return states
 
 
-class _Step:
-    """A cell's components, with their state read from the block and written back to it."""
+class Step:
+    """A cell's components at one step of one run, with that run's state as their attributes."""
 
-    def __init__(self, program: Program, cell: Cell, layout: Layout, streams: dict[str, Slot], first: Any = 1) -> None:
-        self.program, self.cell, self.layout = program, cell, layout
-        self.steps: Array = record(program, "{} + k", Traced(program, Slot(offset=STEPS)))
-        randoms = {purpose: Stream(Traced(program, slot)) for purpose, slot in streams.items()}
-        self.here: Iterate = cell.iterate(Traced(program, layout.x), self.steps + first, randoms)
-        cell.optimizer, cell.noise = cell.optimizer.at(self.here.t, self.here.x), self.here.noise
-        self._states = [{}, *layout.states]  # the landscape has none
-        for component, state in zip(cell.components, self._states, strict=True):
-            vars(component).update({name: Traced(program, slot) for name, slot in state.items()})
-        self._before = list(map(_attributes, cell.components))
+    def __init__(self, cell: Cell, run: Run, burning_in: bool = False) -> None:
+        self._run = run
+        streams = run.streams
+        t = run.steps + 1
+        if burning_in:
+            # Every sample comes from the optimizer's stream, so that methods with and without one stay paired.
+            streams = dict.fromkeys(streams, streams["optimizer"])
+            t = t + cell.optimizer.burn_in_samples()
+        self.here = cell.iterate(run.x, t, streams)
+        self.cell = replace(
+            cell,
+            noise=self.here.own_noise,
+            optimizer=cell.optimizer.at(t, run.x),
+            stop=copy.copy(cell.stop),
+            milestones=[copy.copy(milestone) for milestone in cell.milestones],
+            measures=[copy.copy(measure) for measure in cell.measures],
+        )
+        for component, state in zip(self.cell.stateful, run.states, strict=True):
+            for name, value in state.items():
+                setattr(component, name, value)
 
-    def _changes(self, component: Component, state: dict[str, Slot], before: dict[str, Any]) -> list[tuple[Slot, Any]]:
-        changes = []
-        for name, contents in _attributes(component).items():
-            with located(f"{component.name}: self.{name}"):
-                value = gathered(contents[0]) if name in state or isinstance(contents[0], Traced) else contents[0]
-                if list(map(id, contents)) == list(map(id, before.get(name, []))):
-                    continue
-                if name not in state:
-                    remedy = "list it in initial_state" if component.kind != "landscape" else "a landscape has no state"
-                    raise InputError(f"it changes during a step; {remedy}")
-                if np.shape(value) not in ((), state[name].shape):
-                    raise InputError(f"it starts with shape {state[name].shape} but is given shape {np.shape(value)}")
-            changes.append((state[name], value))
-        return changes
+    def _met(self, rule: Stop) -> Truth:
+        before = [stream.state for stream in self._run.streams.values()]
+        met = rule.checked("met", rule.met(self.here), ())
+        if any(stream.state is not old for stream, old in zip(self._run.streams.values(), before, strict=True)):
+            raise InputError(f"{rule.name} draws random numbers, but a rule tests the true function; use here.gradient")
+        return np.logical_or(met, False)
 
-    def commit(self, x: Traced | None = None) -> None:
-        parts = zip(self.cell.components, self._states, self._before, strict=True)
-        changes = [change for part in parts for change in self._changes(*part)] + [(self.layout.x, x)] * (x is not None)
-        # Every new value is taken before any is stored, since one may be another's old value.
-        values = [(slot, as_traced(self.program, value).detached()) for slot, value in changes]
-        for slot, value in values:
-            store(slot, value)
+    def test(self) -> Verdict:
+        x = self.here.x
+        size = x @ x
+        # A step on a batch needs no true gradient, which may cost a pass over all the data. x soon shows the same.
+        if not self.cell.landscape.sampled:
+            size = self.here.grad_norm_squared + size
+        return Verdict(~np.isfinite(size), [self._met(rule) for rule in self.cell.rules])
 
+    def _after(self, x: Array) -> Run:
+        def state_of(component: Component, old: State) -> State:
+            return {name: getattr(component, name) for name in old}
 
-def _met(rule: Stop, here: Iterate) -> Array:
-    program = here.x.program
-    met = rule.checked("met", rule.met(here), ())
-    if any(isinstance(node, Call) and node.function in ("normals", "uniforms") for node in program.nodes):
-        raise InputError(f"{rule.name} draws random numbers, but a rule tests the true function; use here.gradient")
-    return as_mask(program, met)
+        states = list(map(state_of, self.cell.stateful, self._run.states))
+        return Run(x, states, self._run.streams, self._run.steps + 1)
 
+    def update(self) -> Run:
+        here, optimizer = self.here, self.cell.optimizer
+        step = optimizer.checked("step", optimizer.step(here.g, here), (here.d,), (1,), ())
+        x = here.landscape.project(here.x - step)
+        for measure in self.cell.measures:
+            measure.observe(here, optimizer)
+        return self._after(x)
 
-def record_step(program: Program, cell: Cell, layout: Layout) -> None:
-    """Test the iterate, then update it. The driver may repeat the test, so only the update commits."""
-    step = _Step(program, cell, layout, layout.streams)
-    here = step.here
-    size = here.x @ here.x if cell.landscape.costly else here.grad_norm_squared + here.x @ here.x
-    lost = ~(size < np.inf)
-    for milestone, slot in zip(cell.milestones, layout.milestones, strict=True):
-        first: Array = Traced(program, slot)
-        store(slot, np.where((first < 0) & ~lost & _met(milestone, here), step.steps, first))
-    if cell.stop is None:
-        leave(program, lost, np.where(lost, DIVERGED, RUNNING))
-    else:
-        met = _met(cell.stop, here)
-        leave(program, lost | met, np.where(lost, DIVERGED, np.where(met, REACHED, RUNNING)))
-
-    optimizer = cell.optimizer
-    x = here.projected(here.x - optimizer.step(here.g, here))
-    for measure in cell.measures:
-        measure.observe(here, optimizer)
-    step.commit(x)
-
-
-def record_burn_in(program: Program, cell: Cell, layout: Layout) -> None:
-    """One sample at the start. It draws from the optimizer's stream, so that methods stay paired."""
-    streams = dict.fromkeys(layout.streams, layout.streams["optimizer"])
-    step = _Step(program, cell, layout, streams, first=cell.optimizer.burn_in_samples() + 1)
-    leave(program)
-    cell.optimizer.absorb(step.here.g)
-    step.commit()
+    def burn_in(self) -> Run:
+        """Take in one sample at the start, in place of a step."""
+        self.cell.optimizer.absorb(self.here.g)
+        return self._after(self._run.x)

@@ -1,48 +1,91 @@
 """f, the gradient norm and lambda_min at many points."""
 
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 
-from saddlesim.components.cell import Cell
-from saddlesim.components.iterate import Iterate
-from saddlesim.engine.mapping import Mapping
+from saddlesim.arrays import Array
+from saddlesim.compiler.passes import corners
+from saddlesim.compiler.primitives import is_varying
+from saddlesim.components.landscape import Landscape
+from saddlesim.components.point import Point, gaps, is_differentiable
+from saddlesim.components.rotation import Frame
+from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.limits import MAX_DENSE_D
 
+Turned = tuple[Landscape, Array | None]  # a landscape and its rotation
 
-def _answers(curvature: bool, item: Any, x: Any) -> list[Any]:
-    landscape, rotation = item
-    here = Iterate(landscape, None, rotation, x)
-    answers = [here.f, np.sqrt(here.grad_norm_squared)]
-    if curvature:
-        answers.append(np.min(here.local_hessian) if landscape.separable else here.local_hessian)
-    return answers
+_SETTLED = 1e-3  # how well the curvatures at the near and the far probes agree, where they have a limit
 
 
-def _least_eigenvalues(matrices: np.ndarray) -> np.ndarray:
-    finite = np.isfinite(matrices).all(axis=(1, 2))
-    least = np.full(len(matrices), np.nan)
-    least[finite] = np.linalg.eigvalsh(matrices[finite])[:, 0]
+def _answers(with_curvature: bool, turned: Turned, x: Array) -> list[object]:
+    landscape, rotation = turned
+    point = Point(landscape, Frame(rotation).turned_back(x))
+    curvature: object = np.nan
+    if with_curvature:
+        curvature = np.min(point.hessian) if landscape.separable else point.hessian
+    # Only a landscape with corners needs the whole gradient, to compare it with the probes'.
+    gradient = point.gradient if is_varying(point.on_corner) else np.zeros(0)
+    return [point.f, np.sqrt(point.gradient @ point.gradient), curvature, point.on_corner, gradient]
+
+
+def _least_eigenvalues(curvatures: np.ndarray) -> np.ndarray:
+    """From Hessians, or from the least eigenvalues themselves. It is NaN where they are not finite."""
+    finite = np.isfinite(curvatures).reshape(len(curvatures), -1).all(axis=1)
+    least = np.full(len(curvatures), np.nan)
+    least[finite] = curvatures[finite] if curvatures.ndim == 1 else np.linalg.eigvalsh(curvatures[finite])[:, 0]
     return least
 
 
 class Survey:
-    def __init__(self, cells: list[Cell]) -> None:
-        self._landscape, self._items = cells[0].landscape, [(cell.landscape, cell.rotation) for cell in cells]
-        self._mappings = cache(self._mapping)
+    """On a corner, lambda_min is the least over all sides.
 
-    def _mapping(self, curvature: bool) -> Mapping:
-        return Mapping(partial(_answers, curvature), self._items, self._landscape.d, 1 if self._landscape.costly else 4)
+    Where f or the gradient jumps, or a side is outside the domain, it is NaN, and the gradient norm is the
+    slope of the steepest side.
+    """
 
-    def mapping(self, curvature: bool) -> Mapping:
+    def __init__(self, landscapes: list[Turned]) -> None:
+        self._landscapes, self._example = landscapes, landscapes[0][0]
+        self._functions = cache(self._compiled)
+
+    def _compiled(self, with_curvature: bool) -> CompiledFunction[Turned]:
+        answers = partial(_answers, with_curvature)
+        return CompiledFunction(answers, self._landscapes, self._example.d, components=[self._example])
+
+    def function(self, curvature: bool) -> CompiledFunction[Turned]:
         """A diagonal Hessian costs so little that one kernel serves both kinds of request."""
-        return self._mappings((curvature or self._landscape.separable) and self._landscape.d <= MAX_DENSE_D)
+        return self._functions((curvature or self._example.separable) and self._example.d <= MAX_DENSE_D)
+
+    def _on_corners(self, function: CompiledFunction[Turned], cells: np.ndarray, x: np.ndarray) -> np.ndarray:
+        """The gradient norm and lambda_min at some corners."""
+        f, grad_norm, _, _, gradient = function(x, cells, strict=False)
+        probes = corners.probe(x[:, None, :], corners.offsets(x.shape[1]))
+        count, sides, d = probes.shape
+        probe_f, slopes, curvatures, _, probe_gradient = function(
+            probes.reshape(-1, d), cells.repeat(sides), strict=False
+        )
+        found = gaps(f[:, None], gradient[:, None], probe_f.reshape(count, sides), probe_gradient.reshape(probes.shape))
+        differentiable = is_differentiable(f, gradient, *found)
+        steepest = np.fmax.reduce(slopes.reshape(count, 2, -1)[:, 0], axis=1)
+        near, far = _least_eigenvalues(curvatures).reshape(count, 2, -1).min(axis=2).T
+        has_a_limit = np.abs(near - far) <= _SETTLED * (1 + np.abs(far))
+        grad_norm = np.where(differentiable, grad_norm, np.maximum(grad_norm, steepest))
+        return np.column_stack([grad_norm, np.where(differentiable & has_a_limit, far, np.nan)])
 
     def measure(self, cells: np.ndarray, x: np.ndarray, *, curvature: bool = False) -> np.ndarray:
         """For each row of x: f, the gradient norm, and lambda_min if it is asked for (or NaN)."""
-        mapping, found = self.mapping(curvature), np.full((len(x), 3), np.nan)
-        for chunk in mapping.chunks(len(x)):
-            for k, answer in enumerate(mapping(x[chunk], cells[chunk])):
-                found[chunk, k] = answer if answer.ndim == 1 else _least_eigenvalues(answer)
+        function = self.function(curvature)
+        found, on_corner = np.empty((len(x), 3)), np.empty(len(x), bool)
+        for chunk in function.chunks(len(x)):
+            f, grad_norm, curvatures, on_corner[chunk], _ = function(x[chunk], cells[chunk], strict=False)
+            found[chunk] = np.column_stack([f, grad_norm, _least_eigenvalues(curvatures)])
+        if on_corner.any():
+            # Many runs may sit on one corner, as all do at a start there.
+            distinct, repeated = np.unique(np.column_stack([cells, x])[on_corner], axis=0, return_inverse=True)
+            with np.errstate(all="ignore"):
+                mended = [
+                    self._on_corners(function, distinct[chunk, 0].astype(int), distinct[chunk, 1:])
+                    for chunk in function.chunks(len(distinct), points_each=2 * corners.DIRECTIONS)
+                ]
+            found[on_corner, 1:] = np.concatenate(mended)[repeated]
         return found

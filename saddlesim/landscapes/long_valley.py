@@ -3,9 +3,9 @@
 import numpy as np
 
 from saddlesim.arrays import Real
+from saddlesim.compiler.primitives import when
 from saddlesim.components.parameters import POSITIVE, REQUIRED, number
 from saddlesim.landscapes.valley import Valley
-from saddlesim.tracing.primitives import when
 
 _TANH_IS_ONE_FROM = 20  # in float64
 _MOST_NEWTON_STEPS = 200
@@ -30,6 +30,8 @@ class LongValley(Valley, name="long_valley"):
     >>> LongValley(tau=0.01).resolve({}).minimiser.round(6).tolist()
     [0.0, 100.0]
     """
+
+    smooth = True
 
     tau = number(REQUIRED, "the tolerance that the valley is built to defeat", POSITIVE)
 

@@ -45,6 +45,7 @@ class Octopus(Landscape, name="octopus"):
     """
 
     default_d = 5
+    smooth = True
 
     L = number(2.0, "half the curvature of the waiting coordinates", POSITIVE)
     gamma = number(1.0, "half the negative curvature at each saddle", POSITIVE)

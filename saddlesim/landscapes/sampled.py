@@ -4,7 +4,6 @@ from typing import Self
 
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import Variables, size
-from saddlesim.errors import InputError
 
 
 class Sampled(Landscape):
@@ -21,8 +20,4 @@ class Sampled(Landscape):
     def resolve(self, variables: Variables) -> Self:
         resolved = super().resolve(variables)
         resolved.sampled = resolved.batch > 0
-        # These landscapes may take d from their other keys, which must then agree with a swept d that they use.
-        uses_a_swept_d = "d" in variables and "d" in self.variables() and "d" not in self.given
-        if uses_a_swept_d and resolved.d != variables["d"]:
-            raise InputError(f"d is the dimension, which the other keys make {resolved.d}; sweep another name")
         return resolved

@@ -8,22 +8,27 @@ from saddlesim.lanes.instructions import absolute, fma, full, maximum, where
 def matmul(
     out: Memory,
     a: Memory,
+    a_matrix: int,
     a_row: int,
     a_column: int,
     b: Memory,
+    b_matrix: int,
     b_row: int,
     b_column: int,
+    count: int,
     rows: int,
     inner: int,
     columns: int,
 ) -> None:
-    """The product of two matrices, each given with its strides."""
-    for i in range(rows):
-        for j in range(columns):
-            total = full(out, 0.0)
-            for k in range(inner):
-                total = fma(a[i * a_row + k * a_column], b[k * b_row + j * b_column], total)
-            out[i * columns + j] = total
+    """The products of two stacks of `count` matrices, each stack given with its strides."""
+    for n in range(count):
+        left, right, product = a + n * a_matrix, b + n * b_matrix, out + n * rows * columns
+        for i in range(rows):
+            for j in range(columns):
+                total = full(out, 0.0)
+                for k in range(inner):
+                    total = fma(left[i * a_row + k * a_column], right[k * b_row + j * b_column], total)
+                product[i * columns + j] = total
 
 
 @routine
@@ -51,8 +56,8 @@ def _eliminate(work: Memory, matrix: Memory, shift: Real, d: int, witness: Memor
 
 
 @routine
-def eigenvalues_at_least(work: Memory, matrix: Memory, bound: Real, asked: Mask, witness: Memory, d: int) -> Mask:
-    """Whether no eigenvalue of a symmetric matrix is below `bound`, in the lanes `asked`.
+def eigenvalues_at_least(witness: Memory, work: Memory, matrix: Memory, bound: Real, d: int) -> Mask:
+    """Whether no eigenvalue of a symmetric matrix is below `bound`.
 
     Where one is, `witness` gets a direction v with v'Hv <= bound v'v. `work` has d (d + 1) rows.
     """
@@ -64,5 +69,5 @@ def eigenvalues_at_least(work: Memory, matrix: Memory, bound: Real, asked: Mask,
             v[k] = fma(work[i * d + k], v[i], v[k])
         largest = maximum(largest, absolute(v[k]))
     for k in range(d):
-        witness[k] = where(asked & ~passing, v[k] / largest, witness[k])
-    return asked & passing
+        witness[k] = where(passing, witness[k], v[k] / largest)
+    return passing

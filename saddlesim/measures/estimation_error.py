@@ -3,12 +3,12 @@
 import numpy as np
 
 from saddlesim.arrays import Array, Real
+from saddlesim.compiler.primitives import eigh
 from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.measure import Measure
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.optimizers.adaptive import Adaptive
-from saddlesim.tracing.primitives import eigh
 
 
 class EstimationError(Measure, name="estimation_error"):

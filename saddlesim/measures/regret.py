@@ -26,7 +26,7 @@ class Regret(Measure, name="regret"):
         return {"total": 0.0}
 
     def observe(self, here: Iterate, optimizer: Optimizer) -> None:
-        self.total = self.total + (here.loss(here.local_x) - here.loss(_minimiser(here)))
+        self.total = self.total + (here.loss(here.x) - here.loss(_minimiser(here)))
 
     def result(self, steps: Array) -> Real:
         return self.total

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from saddlesim.arrays import Array, Real
+from saddlesim.compiler.primitives import when
 from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.measure import Measure
@@ -12,7 +13,6 @@ from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import (
     Variables,
 )
-from saddlesim.tracing.primitives import when
 
 
 class TailF(Measure, name="tail_f"):

@@ -3,12 +3,12 @@
 import numpy as np
 
 from saddlesim.arrays import Array
+from saddlesim.compiler.primitives import eigh, inverse_root
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import NOT_NEGATIVE, flag, number, require_dense
 from saddlesim.errors import InputError
 from saddlesim.lanes.quadrature import CUTOFF
-from saddlesim.tracing.primitives import eigh, inverse_root
 
 _LEAST_SAFE_EPS = 1e-300  # a kernel may flush a smaller one to zero
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Array, Real
+from saddlesim.compiler.primitives import when
 from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.optimizer import Optimizer
@@ -12,7 +13,6 @@ from saddlesim.components.parameters import (
     rate,
 )
 from saddlesim.components.starts import in_ball
-from saddlesim.tracing.primitives import when
 
 
 class PerturbedGD(Optimizer, name="perturbed_gd"):

@@ -9,8 +9,8 @@ from math import prod
 import numpy as np
 import pandas as pd
 
+from saddlesim.compiler.blame import blamed
 from saddlesim.components.binding import data_in, split
-from saddlesim.components.blame import blamed
 from saddlesim.components.component import Component
 from saddlesim.engine.fingerprint import digest, fingerprints
 from saddlesim.engine.group import Group
@@ -87,7 +87,7 @@ class Plan:
     def _add_group(self, positions: list[int]) -> None:
         with located(self.entries[positions[0]]), blamed():
             group = Group([self.entries[position].cell for position in positions], self.scenario.seed)
-            group.survey.mapping(curvature=True)  # a fault in the Hessian must show before the runs
+            group.survey.function(curvature=True)  # a fault in the Hessian must show before the runs
             self._fingerprints.update(zip(positions, fingerprints(group), strict=True))
         self.groups.append(PlacedGroup(group, np.array(positions)))
 

@@ -49,9 +49,12 @@ def _statuses(plan: Plan, batch: Batch) -> pa.Array:
 def rows_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
     """The row of each run in a finished batch."""
     group = placed.group
+    group.refuse_faults(batch.columns)
     x = batch.columns[:, group.layout.x.rows]
     steps = batch.columns[:, STEPS]
     f, grad_norm, lambda_min = group.survey.measure(batch.cells, x, curvature=True).T
+    # A kernel tests only x and the gradient, and a hand-written gradient may be finite where f is not.
+    batch.columns[~np.isfinite(f), STATUS] = DIVERGED
     table = {
         **_identifiers(plan, placed, batch),
         columns.STATUS: _statuses(plan, batch),

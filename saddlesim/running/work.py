@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pyarrow as pa
 
+from saddlesim.compiler.blame import blamed
+from saddlesim.engine.verification import verify
+from saddlesim.errors import located
 from saddlesim.running.backlog import Backlog
 from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.records import read_states
@@ -58,6 +61,9 @@ def _backlogs_of_group(
     if len(runs) == 0:
         return []
     kernels = group.kernels(group.width(len(runs) / workers))
+    if not all(component.is_built_in() for component in group.cells[0].components):
+        with located(plan.entries[placed.positions[0]]), blamed():
+            verify(group, kernels)
     keys = run_keys(placed.positions[cells], runs)
     begun = saved.has(keys)
 

@@ -7,8 +7,8 @@ from typing import TypeVar, cast
 
 import numpy as np
 
+from saddlesim.compiler.blame import blamed
 from saddlesim.components import parameters as declare
-from saddlesim.components.blame import blamed
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
 from saddlesim.components.declaration import Variables

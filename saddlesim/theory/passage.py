@@ -15,8 +15,9 @@ from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.formulas.deferred import Deferred
 from saddlesim.limits import MAX_DENSE_D
-from saddlesim.stops.escape import Distance, ValueBelow
-from saddlesim.stops.stationary import FirstOrder
+from saddlesim.stops.distance import Distance
+from saddlesim.stops.first_order import FirstOrder
+from saddlesim.stops.value_below import ValueBelow
 from saddlesim.theory.local import Local
 
 # Where the assumptions are taken to fail.

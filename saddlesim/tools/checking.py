@@ -1,34 +1,24 @@
 """`check`: tests a component's derivatives, its moments and its contract with the engine."""
 
-import copy
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from saddlesim.components.blame import blamed
+from saddlesim.compiler.backend.cache import can_compile
+from saddlesim.compiler.blame import blamed
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
 from saddlesim.components.landscape import Landscape
-from saddlesim.engine.group import STREAMS
-from saddlesim.engine.mapping import Mapping
+from saddlesim.engine.layout import STREAMS
+from saddlesim.engine.verification import run_plainly, verify
 from saddlesim.errors import InputError, located
 from saddlesim.running.plan import Plan
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario
 
 _PARTNERS = {"landscape": {"name": "staib", "box": [-2, 2]}, "noise": "gaussian", "optimizer": "adam"}
-_DRAWS, _STEPS = 4000, 3
-
-
-class _Replay:
-    """The same draws at every call, whether the code that asks for them is compiled or not."""
-
-    def standard_normal(self, size: Any = None) -> Any:
-        return np.random.default_rng(1).standard_normal(size)
-
-    def random(self, size: Any = None) -> Any:
-        return np.random.default_rng(1).random(size)
+_DRAWS = 4000
 
 
 def _agree(what: str, ours: Any, reference: Any, tolerance: float | np.ndarray) -> None:
@@ -60,7 +50,7 @@ def _check_landscape(cell: Cell, x: np.ndarray) -> None:
     if landscape.d <= 50:
         _check_derivative("hessian_at", here.hessian, lambda x: cell.iterate(x).gradient, x)
     if landscape.sampled:
-        batch = landscape.draw(1.0, _Replay())
+        batch = landscape.draw(1.0, np.random.default_rng(1))
         _check_derivative(
             "batch_gradient", landscape.batch_gradient(x, batch), lambda x: landscape.batch_value(x, batch), x
         )
@@ -93,39 +83,6 @@ def _check_moments(cell: Cell, x: np.ndarray) -> None:
         )
 
 
-def _few_steps(cell: Cell, x: Any) -> list[Any]:
-    """What the engine does, written out, with the iterates and the states as its answers."""
-    cell, streams, answers = copy.copy(cell), dict.fromkeys(STREAMS, _Replay()), []
-    cell.optimizer, cell.measures = cell.optimizer.at(2.0, x), list(map(copy.copy, cell.measures))
-    cell.stop, cell.noise = copy.copy(cell.stop), copy.copy(cell.noise)
-    states = [part.initial_state(cell.iterate(x)) for part in cell.stateful]
-    for part, state in zip(cell.stateful, states, strict=True):
-        vars(part).update({name: value + np.zeros(np.shape(value)) * x[0] for name, value in state.items()})
-    for t in range(1, _STEPS + 1):
-        here = cell.iterate(x, float(t) + 0 * x[0], streams)
-        answers += [here.f, *([cell.stop.met(here)] if cell.stop else [])]
-        x = here.projected(x - cell.optimizer.step(here.g, here))
-        for measure in cell.measures:
-            measure.observe(here, cell.optimizer)
-        cell.noise = here.noise
-        answers += [
-            x,
-            *(getattr(part, name) for part, state in zip(cell.measures, states, strict=False) for name in state),
-        ]
-    return answers
-
-
-def _check_compiled(cell: Cell, x: np.ndarray) -> None:
-    compiled = Mapping(_few_steps, [cell], cell.d, width=1)(x[None])
-    for ours, plain in zip(compiled, _few_steps(cell, x.copy()), strict=True):
-        _agree(
-            "the compiled code differs from NumPy's run of the same lines",
-            ours[0],
-            plain,
-            1e-6 * np.abs(np.nan_to_num(plain)).max(),
-        )
-
-
 def _points(landscape: Landscape, start: np.ndarray) -> list[np.ndarray]:
     near = landscape.project(start + 0.2 * np.random.default_rng(0).uniform(-1, 1, (30, landscape.d)))
     points = [x for x in near if np.isfinite(landscape.value(x))][:3]
@@ -142,11 +99,9 @@ def check(component: Component, **scenario: Any) -> list[str]:
     """
     kind = component.kind
     partners = {**_PARTNERS, "noise": []} if kind == "landscape" else _PARTNERS
-    cell = (
-        Plan(expand(Scenario.read({**partners, **scenario, "measures" if kind == "measure" else kind: component})))
-        .entries[0]
-        .cell
-    )
+    keys = {**partners, **scenario, "measures" if kind == "measure" else kind: component}
+    group = Plan(expand(Scenario.read(keys))).groups[0].group
+    cell = group.cells[0]
     tested = ["shapes and state"]
     with located(f"{kind} {component.name}"), np.errstate(all="ignore"), blamed():
         points = _points(cell.landscape, cell.start)
@@ -154,10 +109,13 @@ def check(component: Component, **scenario: Any) -> list[str]:
             for x in points:
                 _check_landscape(cell, x)
             tested.append("derivatives against finite differences")
-        if (kind == "noise" and not component.defines("initial_state")) or (
-            kind == "landscape" and cell.landscape.sampled
-        ):
+        is_white_noise = kind == "noise" and not component.defines("initial_state")
+        if is_white_noise or (kind == "landscape" and cell.landscape.sampled):
             _check_moments(cell, points[0])
             tested.append("moments against draws")
-        _check_compiled(cell, points[0])
-    return [*tested, "compiled code against NumPy"]
+        if can_compile():
+            verify(group, group.kernels(width=1))
+            tested.append("compiled code against NumPy")
+        else:
+            run_plainly(group)
+    return tested

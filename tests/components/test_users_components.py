@@ -1,5 +1,4 @@
 import math
-import operator
 
 import numpy as np
 import pytest
@@ -86,9 +85,6 @@ def test_a_landscape_a_noise_and_a_stop_rule_with_memory():
         (lambda self, g, here: g if g[0] > 0 else -g, r"line \d+.*np.where"),
         (lambda self, g, here: g * self.bta, r"line \d+.*AttributeError.*bta"),
         (lambda self, g, here: g[:1], r"line \d+.*returns shape \(1,\), not shape \(2,\)"),
-        (lambda self, g, here: np.maximum(g, 0, out=g), "without `out`"),
-        (lambda self, g, here: g * np.sum(g, where=g > 0), "no option but axis"),
-        (lambda self, g, here: [operator.imul(g, 2), g][1], "changed in place under another name"),
         (lambda self, g, here: None, "returns nothing"),
         (lambda self, g, here: setattr(self, "m", g) or g, "list it in initial_state"),
         (lambda self, g, here: g + np.random.default_rng().normal(size=2), "draw random numbers from the stream"),
@@ -137,6 +133,7 @@ def test_in_place_updates_of_the_state_work_or_are_refused():
     class Aliased(Direct):
         def direction(self, g, here):
             m = self.m
+            m *= 0.9
             m += g
             return m
 
@@ -148,11 +145,11 @@ def test_in_place_updates_of_the_state_work_or_are_refused():
             self.memory["m"] = 0.9 * self.memory["m"] + g
             return self.memory["m"]
 
-    ours, built_in = (path(ss.Staib(), method, 5, start=0.3) for method in (Direct(0.1), ss.SGD(0.1, momentum=0.9)))
-    np.testing.assert_allclose(ours, built_in, rtol=1e-14)
-    for method, message in ((Aliased(), "self.m: .*in place"), (Hidden(), "self.memory: it changes during a step")):
-        with pytest.raises(ss.InputError, match=message):
-            saddle(method)
+    built_in = path(ss.Staib(), ss.SGD(0.1, momentum=0.9), 5, start=0.3)
+    for method in (Direct(0.1), Aliased(0.1)):
+        np.testing.assert_allclose(path(ss.Staib(), method, 5, start=0.3), built_in, rtol=1e-14)
+    with pytest.raises(ss.InputError, match=r"self\.memory: it changes during a step"):
+        saddle(Hidden())
 
 
 def test_a_noise_with_memory():

@@ -58,4 +58,4 @@ def test_a_sweep_is_data_for_one_kernel():
     }
     groups = prepare(Scenario.read({**keys, "sweep": sweep})).groups
     assert len(groups) == 3
-    assert len({placed.group.kernels(16)[0].source for placed in groups}) == 1
+    assert len({placed.group.kernels(16)[0].source.text for placed in groups}) == 1

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support import compiled
 
 import saddlesim as ss
-from saddlesim.tracing.derivatives import gradient
+from saddlesim.compiler.derivatives import gradient
 
 POINTS = np.random.default_rng(0).uniform(-1.5, 1.5, (8, 2))
 # Each form is its text and its meaning. All are smooth, so that a complex step gives their derivatives.

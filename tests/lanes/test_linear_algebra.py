@@ -3,7 +3,7 @@ import pytest
 from reference import preconditioner
 from support import compiled
 
-from saddlesim.tracing.primitives import eigenvalues_at_least, eigh, inverse_root
+from saddlesim.compiler.primitives import eigenvalues_at_least, eigh, inverse_root
 
 RANDOM = np.random.default_rng(1)
 
@@ -61,9 +61,7 @@ def test_the_semidefinite_test_and_its_witness():
     def run(matrices):
         d = matrices.shape[1]
         rows = np.column_stack([matrices.reshape(len(matrices), -1), np.zeros((len(matrices), d))])
-        return compiled(
-            lambda x: [eigenvalues_at_least(x[: d * d].reshape(d, d), -0.5, x[0] == x[0], x[-d:]), x[-d:]], rows
-        )
+        return compiled(lambda x: eigenvalues_at_least(x[: d * d].reshape(d, d), -0.5, x[-d:]), rows)
 
     matrices = np.array([with_spectrum(RANDOM.uniform(-0.6, 1, 5) * [1, 1, 1, 1, 1])[0] for _ in range(500)])
     passed, witnesses = run(matrices)

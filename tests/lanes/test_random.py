@@ -4,13 +4,13 @@ from reference import NOISE, Draws
 from scipy import stats
 from support import compiled
 
+from saddlesim.compiler.primitives import Stream, as_integers
 from saddlesim.lanes.seeding import PURPOSES, stream_states
-from saddlesim.tracing.primitives import Stream
 
 
 def draw(method, size, runs):
     states = stream_states(7, np.arange(runs), "noise").view(float)
-    return compiled(lambda state: [getattr(Stream(state), method)(size)], states)[0]
+    return compiled(lambda state: [getattr(Stream(as_integers(state)), method)(size)], states)[0]
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2**32 + 5, 2**63 - 1])
@@ -23,7 +23,12 @@ def test_states_equal_numpys(seed):
 
 def test_bits_equal_numpys_sfc64():
     states = stream_states(7, np.arange(9), "noise").view(float)
-    uniforms, after = compiled(lambda state: [Stream(state).random(1000), state], states)
+
+    def drawn(state):
+        stream = Stream(as_integers(state))
+        return [stream.random(1000), stream.state]
+
+    uniforms, after = compiled(drawn, states)
     for run in range(9):
         stream = Draws(7, run, NOISE)
         np.testing.assert_array_equal(uniforms[run], stream.uniform(1000))

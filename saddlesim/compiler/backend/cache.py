@@ -12,6 +12,7 @@ from types import ModuleType
 import platformdirs
 
 from saddlesim import lanes
+from saddlesim.errors import InputError
 from saddlesim.files import replacing
 
 _LOADING = threading.Lock()
@@ -21,6 +22,12 @@ def folder() -> Path:
     return Path(os.environ.get("SADDLESIM_CACHE") or platformdirs.user_cache_path("saddlesim"))
 
 
+def can_compile() -> bool:
+    import numba
+
+    return not numba.config.DISABLE_JIT
+
+
 @cache
 def _toolchain() -> bytes:
     """What a kernel depends on besides its own text. Numba would notice no edit in `lanes`."""
@@ -28,6 +35,11 @@ def _toolchain() -> bytes:
 
     from saddlesim.lanes.processor import features
 
+    if not can_compile():
+        raise InputError(
+            "NUMBA_DISABLE_JIT is set, and runs need compiled kernels; unset it. "
+            "To step through a component in a debugger, use ss.check, which runs it on plain NumPy"
+        )
     sources = sorted(Path(lanes.__file__).parent.glob("*.py"))
     return f"{sys.version} {numba.__version__} {features()}".encode() + b"".join(map(Path.read_bytes, sources))
 

@@ -1,0 +1,99 @@
+"""A point of a landscape, in the landscape's own frame, and what holds on every side of it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from saddlesim.arrays import Array, Real, Truth
+from saddlesim.compiler.derivatives import with_loops
+from saddlesim.compiler.passes import corners
+from saddlesim.compiler.primitives import eigenvalues_at_least, for_each_row, when
+from saddlesim.components.landscape import Landscape
+
+_WITNESS_MARGIN = 1e-12  # so that rounding cannot let a stale witness overrule the factorisation
+
+
+def gaps(f: Real, gradient: Array, probe_f: Real, probe_gradient: Array) -> list[Array]:
+    """How far f and the gradient at a probe are from those at the point. Leading axes may run over many."""
+    return [np.abs(probe_f - f), np.max(np.abs(probe_gradient - gradient), axis=-1)]
+
+
+def is_differentiable(f: Real, gradient: Array, f_gaps: Array, gradient_gaps: Array) -> Truth:
+    """Whether neither f nor the gradient jumps, given their gaps at each of `corners.offsets`, along the last axis."""
+    differentiable: Truth = np.True_
+    for gap, size in ((f_gaps, np.abs(f)), (gradient_gaps, np.max(np.abs(gradient), axis=-1))):
+        near, far = (np.max(half, axis=-1) for half in np.split(gap, 2, axis=-1))
+        differentiable = differentiable & np.isfinite(near + far) & ~corners.is_jump(near, far, size)
+    return differentiable
+
+
+class Point:
+    """Nothing is computed until it is read. Each method of the landscape gets its own copy of x."""
+
+    def __init__(self, landscape: Landscape, x: Array) -> None:
+        self.landscape, self.x = landscape, x
+
+    @cached_property
+    def f(self) -> Real:
+        return with_loops(self.landscape.checked("value", self.landscape.value(self.x.copy()), ()))
+
+    @cached_property
+    def gradient(self) -> Array:
+        return self.landscape.checked("gradient", self.landscape.gradient(self.x.copy()), self.x.shape)
+
+    @cached_property
+    def hessian(self) -> Array:
+        """A matrix, or the diagonal of a separable landscape. At a corner it is that of one side."""
+        shape = self.x.shape if self.landscape.separable else self.x.shape * 2
+        return self.landscape.checked("hessian_at", self.landscape.hessian_at(self.x.copy()), shape)
+
+    @cached_property
+    def on_corner(self) -> Truth:
+        return self.landscape.on_corner(self.x)
+
+    def _probe(self, offset: Array) -> "Point":
+        return Point(self.landscape, corners.probe(self.x, offset))
+
+    def _is_differentiable(self) -> Truth:
+        def gaps_at(offset: Array) -> list[Array]:
+            probe = self._probe(offset)
+            return gaps(self.f, self.gradient, probe.f, probe.gradient)
+
+        found = for_each_row(corners.offsets(len(self.x)), gaps_at, like=self.x)
+        return is_differentiable(self.f, self.gradient, *found)
+
+    def is_flat(self, tau: Real) -> Truth:
+        """Whether |gradient| <= tau. At a kink or a jump there is no gradient, so it is false."""
+        flat = self.gradient @ self.gradient <= tau**2
+        return when(flat & self.on_corner, self._is_differentiable, otherwise=flat)
+
+    def _has_no_eigenvalue_below(self, bound: Real, witness: Array) -> tuple[Truth, Array]:
+        if self.landscape.separable:
+            return np.min(self.hessian) >= bound, witness
+        return eigenvalues_at_least(self.hessian, bound, witness)
+
+    def _curves_up_on_every_side(self, tau_h: Real) -> Truth:
+        def on_one_side(offset: Array) -> list[Truth]:
+            return [self._probe(offset)._has_no_eigenvalue_below(-tau_h, np.zeros(len(self.x)))[0]]
+
+        return np.all(for_each_row(corners.FAR * corners.directions(len(self.x)), on_one_side, like=self.x)[0])
+
+    def _curves_up(self, tau_h: Real, downhill: Array) -> tuple[Truth, Array]:
+        if self.landscape.separable:
+            passes, downhill = self._has_no_eigenvalue_below(-tau_h, downhill)
+        else:
+            # Near a saddle this runs at nearly every step, so the last way down is tried before any factoring.
+            curvature = downhill @ self.landscape.hessian_times(self.x.copy(), downhill)
+            still_down = curvature < -(1 + _WITNESS_MARGIN) * tau_h * (downhill @ downhill)
+            passes, downhill = when(
+                ~still_down, lambda: self._has_no_eigenvalue_below(-tau_h, downhill), otherwise=(np.False_, downhill)
+            )
+        return when(passes & self.on_corner, lambda: self._curves_up_on_every_side(tau_h), otherwise=passes), downhill
+
+    def is_second_order_stationary(self, tau: Real, tau_h: Real, downhill: Array) -> tuple[Truth, Array]:
+        """Whether it is flat, with no eigenvalue of the Hessian below -tau_h on any side.
+
+        `downhill` is the last direction of negative curvature that was found. It only saves time, and is
+        returned with the answer, brought up to date.
+        """
+        return when(self.is_flat(tau), lambda: self._curves_up(tau_h, downhill), otherwise=(np.False_, downhill))
