@@ -193,7 +193,7 @@ class Evaluator:
             return vector[int(places)]
         if np.all(np.diff(places) == 1):
             return vector[int(places[0]) : int(places[-1]) + 1]
-        return np.stack([vector[place] for place in places.tolist()])
+        return vector[places]
 
     def _places(self, node: ast.Subscript) -> np.ndarray:
         """Where an index points, counted from 0."""

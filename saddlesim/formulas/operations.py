@@ -42,7 +42,7 @@ ARITHMETIC: dict[type[ast.operator], Callable[[Real, Real], Real]] = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
     ast.Mod: np.remainder,
-    ast.FloorDiv: lambda a, b: np.floor(a / b),
+    ast.FloorDiv: np.floor_divide,
 }
 
 COMPARISONS: dict[type[ast.cmpop], Callable[..., Truth]] = {
@@ -68,8 +68,8 @@ FUNCTIONS = {
     "log": Function(np.log),
     "ln": Function(np.log),
     "log1p": Function(np.log1p),
-    "log2": Function(lambda x: np.log(x) / np.log(2)),
-    "log10": Function(lambda x: np.log(x) / np.log(10)),
+    "log2": Function(np.log2),
+    "log10": Function(np.log10),
     "sin": Function(np.sin),
     "cos": Function(np.cos),
     "tan": Function(np.tan),
