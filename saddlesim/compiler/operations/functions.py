@@ -77,7 +77,7 @@ def _power_by_base(s: Node, y: Node, a: Node, b: Node) -> Operand:
 
 
 def _power_by_exponent(s: Node, y: Node, a: Node, b: Node) -> Operand:
-    return s * y * np.log(np.where(a == 0, 1.0, a))
+    return s * y * np.log(select(a == 0, 1.0, a))
 
 
 POWER = Function(
