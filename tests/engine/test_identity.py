@@ -1,9 +1,9 @@
 """A run's row depends on its cell, the seed and its index, and on nothing else."""
 
 import multiprocessing
+import platform
 from concurrent.futures import ProcessPoolExecutor
 
-import numpy as np
 import pytest
 from support import assert_same_rows, saddle
 
@@ -62,12 +62,13 @@ def test_diverging_runs_leave_the_others_alone():
     assert_same_rows(rows[rows["eta"] < 1], quartic([1e-3, 1e-4]))
 
 
+@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="only x86 is slow on them")
 def test_subnormal_numbers_become_zero_in_runs_and_nowhere_else():
-    assert (
-        ss.simulate(ss.Quadratic([1]), ss.SGD(0.5), start=1, runs=1, max_steps=1030, threads=1).runs["x"][0][0]
-        < 2.3e-308
-    )
-    assert np.float64(1e-308) / 4 > 0
+    def after(steps):
+        return ss.simulate(ss.Quadratic([1]), ss.SGD(0.5), start=1, runs=1, max_steps=steps).runs["x"][0][0]
+
+    assert after(1022) == 2.0**-1022
+    assert after(1030) == 0 < 0.5**1030
 
 
 def steps_of_a_small_run():

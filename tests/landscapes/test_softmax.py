@@ -86,3 +86,34 @@ def test_a_pickle_is_never_loaded(tmp_path):
     np.savez(tmp_path / "data.npz", X=np.array([{}, {}]), y=[0, 1])
     with pytest.raises(ss.InputError, match="plain arrays"):
         read_dataset(tmp_path / "data.npz")
+
+
+def test_a_subclass_may_call_super():
+    class Penalised(ss.SoftmaxRegression):
+        def value(self, x):
+            return super().value(x) + 0.05 * (x @ x)
+
+        def batch_value(self, x, batch):
+            return super().batch_value(x, batch) + 0.05 * (x @ x)
+
+    random = np.random.default_rng(3)
+    data = random.normal(size=(20, 2)), random.integers(0, 3, 20)
+    ours, built_in = (
+        ss.simulate(landscape, ss.SGD(0.1), runs=2, max_steps=20).runs
+        for landscape in (Penalised(data, batch=4), ss.SoftmaxRegression(data, batch=4, l2=0.1))
+    )
+    np.testing.assert_allclose(ours["x"][1], built_in["x"][1], atol=1e-13)
+    np.testing.assert_allclose(ours[["f", "lambda_min"]], built_in[["f", "lambda_min"]], atol=1e-12)
+
+
+def test_a_subclass_that_changes_only_f_cannot_keep_the_batches():
+    class Shifted(ss.SoftmaxRegression):
+        def value(self, x):
+            return super().value(x) + 1
+
+    data = np.eye(4), [0, 1, 0, 1]
+    assert ss.simulate(Shifted(data, batch=0), ss.SGD(0), runs=1, max_steps=1).runs["f"][0] == pytest.approx(
+        1 + np.log(2)
+    )
+    with pytest.raises(ss.InputError, match="batch_value"):
+        ss.simulate(Shifted(data, batch=2), ss.SGD(0), runs=1, max_steps=1)
