@@ -2,7 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: figures test lint benchmark
+SEED ?= 0
+
+.PHONY: figures test fuzz lint benchmark
 
 figures: .venv/with-mnist
 	rm -rf build/results
@@ -11,6 +13,9 @@ figures: .venv/with-mnist
 
 test: .venv/with-test
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+fuzz: .venv/with-test
+	SADDLESIM_FUZZ=25 SADDLESIM_FUZZ_SEED=$(SEED) $(BIN)/pytest -n auto tests/compiler -k test_random
 
 lint: .venv/with-test
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ from support import ROOT, script
 import saddlesim as ss
 from saddlesim import limits
 from saddlesim.formulas.operations import FUNCTIONS
+from saddlesim.running.execution import prepare
 from saddlesim.scenario.catalogue import built_ins, shipped
 from saddlesim.scenario.queries import Claim, FigureRequest
 from saddlesim.scenario.ranges import Range
@@ -22,7 +23,8 @@ def text(page):
 
 
 def examples(page, language):
-    return re.findall(rf"(?<!SLURM -->\n)^```{language}\n(.*?)^```", text(page), re.DOTALL | re.MULTILINE)
+    """Those that can run: a comment above a block says why it cannot."""
+    return re.findall(rf"(?<! -->\n)^```{language}\n(.*?)^```", text(page), re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")])
@@ -58,3 +60,14 @@ def test_the_reference_is_complete():
     kinds = built_ins()
     assert {*kinds["optimizer"], *kinds["stop"], *kinds["measure"]} <= set(re.findall(r"\w+", text("model.md")))
     assert set(shipped()) <= set(re.findall(r"\w+", text("studies.md")))
+
+
+def test_the_architectures_excerpts_are_real():
+    scenario = Scenario.read({"landscape": ss.Staib(d=10), "optimizer": ss.RMSProp(), "noise": ss.Gaussian()})
+    kernel, _ = prepare(scenario).groups[0].group.kernels(32)
+    files = ("optimizers/rmsprop.py", "compiler/operations/functions.py")
+    sources = kernel.source.text + "".join((ROOT / "saddlesim" / name).read_text("utf-8") for name in files)
+    excerpts = re.findall(r"excerpt -->\n```python\n(.*?)^```", text("architecture.md"), re.DOTALL | re.MULTILINE)
+    assert len(excerpts) == 4
+    for line in "".join(excerpts).splitlines():
+        assert line.partition("#")[0].strip() in sources
