@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Truth
-from saddlesim.compiler.frontend.array import Traced, node_of, result
+from saddlesim.compiler.frontend.array import Traced, result
+from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.frontend.interception import tracing
 from saddlesim.compiler.frontend.recording import Requirement, recording
 from saddlesim.compiler.graph import REAL, Node, constant, substituted

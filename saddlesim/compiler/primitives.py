@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Shape, Truth
-from saddlesim.compiler.frontend.array import StandIn, Traced, is_varying, node_of, plain, result, stand_ins
+from saddlesim.compiler.frontend.array import StandIn, Traced, result
+from saddlesim.compiler.frontend.conversions import is_varying, node_of, plain, stand_ins
 from saddlesim.compiler.frontend.recording import Requirement, recording
 from saddlesim.compiler.graph import BOOLEAN, INTEGER, REAL, Operation, apply, constant, parts
 from saddlesim.compiler.operations import control

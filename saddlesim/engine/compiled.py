@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from saddlesim.arrays import Array
-from saddlesim.compiler.frontend.array import node_of
+from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.operations.leaves import Slot
 from saddlesim.compiler.program import Allocator, Program, from_rows
 from saddlesim.components.component import Component

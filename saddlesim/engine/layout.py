@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saddlesim.compiler.frontend.array import node_of, stand_ins
+from saddlesim.compiler.frontend.conversions import node_of, stand_ins
 from saddlesim.compiler.graph import REAL, ArrayType
 from saddlesim.compiler.operations.draws import STREAM
 from saddlesim.compiler.operations.leaves import Slot

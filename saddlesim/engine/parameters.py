@@ -5,7 +5,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from saddlesim.arrays import Array
-from saddlesim.compiler.frontend.array import result, traced
+from saddlesim.compiler.frontend.array import result
+from saddlesim.compiler.frontend.conversions import traced
 from saddlesim.compiler.graph import apply
 from saddlesim.compiler.operations.leaves import Slot, Varies
 from saddlesim.compiler.program import Allocator

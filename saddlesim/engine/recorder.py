@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saddlesim.compiler.frontend.array import node_of, result
+from saddlesim.compiler.frontend.array import result
+from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.frontend.interception import tracing
 from saddlesim.compiler.frontend.recording import Recording, Requirement, recording
 from saddlesim.compiler.graph import Node, apply, constant

@@ -10,18 +10,17 @@ import operator
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from math import prod
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike
 
 from saddlesim.arrays import Shape
-from saddlesim.compiler.frontend.recording import CURRENT
 from saddlesim.compiler.frontend.storage import Storage
 from saddlesim.compiler.graph import DTYPES, Node, constant
 from saddlesim.compiler.operations.elementwise import cast
-from saddlesim.compiler.operations.indexing import broadcast, concatenate, gather, positions_in, reshape
+from saddlesim.compiler.operations.indexing import broadcast, gather, positions_in, reshape
 from saddlesim.errors import InputError
 
 # What to do for each of NumPy's functions, for the methods of its ufuncs, and for indexing and calling as such.
@@ -101,13 +100,12 @@ class Traced(StandIn):
             return Traced(self.storage, positions)
         return as_array(gather(self.storage.contents(), positions), layout=positions)
 
-    def write(self, positions: Node, value: object) -> None:
+    def write(self, positions: Node, values: Node) -> None:
         """Assign to some positions of the storage, converting and broadcasting the value as NumPy does."""
         if self.is_scalar:
             raise TypeError("a single number cannot be assigned into")
         if not (self._is_whole or self.positions.flags.writeable):
             raise ValueError("assignment destination is read-only")
-        values = node_of(value)
         while values.ndim > positions.ndim and values.shape[0] == 1:
             values = reshape(values, values.shape[1:])
         self.storage.write(positions, broadcast(cast(values, self.dtype), positions.shape))
@@ -152,13 +150,13 @@ class Traced(StandIn):
 
     @flat.setter
     def flat(self, value: object) -> None:
-        self.flat[:] = np.resize(traced(value), self.size)
+        self.flat[:] = RULES[operator.call](np.resize, value, self.size)
 
     def reshape(self, *shape: Any, **options: Any) -> Traced:
-        return self.view(lambda positions: positions.reshape(*plain(shape), **options))
+        return self.view(lambda positions: positions.reshape(*shape, **options))
 
     def transpose(self, *axes: Any) -> Traced:
-        return self.view(lambda positions: positions.transpose(*plain(axes)))
+        return self.view(lambda positions: positions.transpose(*axes))
 
     def flatten(self, order: Any = "C") -> Traced:
         return self.view(lambda positions: positions.flatten(order))
@@ -216,7 +214,7 @@ class Traced(StandIn):
 
     # A value that differs between runs never becomes a plain one.
 
-    def _known_or(self, refusal: str) -> np.ndarray:
+    def known_or(self, refusal: str) -> np.ndarray:
         if self.known is None:
             raise InputError(refusal)
         return self.known
@@ -226,28 +224,28 @@ class Traced(StandIn):
             "many runs advance at once, so `if`, `while`, `and`, `or`, `min` and `max` cannot test a value; "
             "use np.where, &, |, np.minimum or np.maximum, or test a parameter in prepare()"
         )
-        return bool(self._known_or(refusal))
+        return bool(self.known_or(refusal))
 
     def __float__(self) -> float:
         refusal = (
             "this value differs between runs, so it is no plain float; leave out float(), use NumPy's functions, "
             "not math's, and assign only into arrays that np.zeros or np.array makes inside the method"
         )
-        return float(self._known_or(refusal))
+        return float(self.known_or(refusal))
 
     def __int__(self) -> int:
         refusal = "this value differs between runs, so it is no plain int; use astype(int), or work it out in prepare()"
-        return int(self._known_or(refusal))
+        return int(self.known_or(refusal))
 
     def __index__(self) -> int:
-        return operator.index(self._known_or(_NOT_A_SIZE))
+        return operator.index(self.known_or(NOT_A_SIZE))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         """NumPy's own code may hold real stand-ins as objects, as `np.r_` does. It may not make numbers of them."""
         if self.known is not None:
             return np.array(self.known, dtype)
         if self.dtype.kind != "f":
-            raise InputError(_NOT_A_SIZE)
+            raise InputError(NOT_A_SIZE)
         if dtype is not None and np.dtype(dtype) != object:
             float(self)
         entries = np.empty(self.size, object)
@@ -256,68 +254,10 @@ class Traced(StandIn):
         return entries.reshape(self.shape)
 
 
-_NOT_A_SIZE = (
+NOT_A_SIZE = (
     "this value differs between runs, so it cannot set a size, a slice or a range, nor index a list or a plain "
     "array; use a mask such as np.arange(n) < k, index np.array(...) with it, or work it out in prepare()"
 )
-
-
-def _items(value: object) -> list[object] | None:
-    """The items of a list, a tuple or an array of objects; None for anything else."""
-    if isinstance(value, np.ndarray) and value.dtype == object:
-        return value.tolist() if value.ndim else None
-    return list(value) if isinstance(value, list | tuple) else None
-
-
-def stand_ins(value: object) -> Iterator[StandIn]:
-    """The stand-ins in a value, at any depth."""
-    pending = [value]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, StandIn):
-            yield value
-        else:
-            pending += _items(value) or ()
-
-
-def is_varying(*values: object) -> bool:
-    """Whether any of the values holds something that differs between runs or steps."""
-    return any(not isinstance(found, Traced) or found.known is None for found in stand_ins(values))
-
-
-def refuse_selection() -> NoReturn:
-    raise InputError(
-        "a mask picks another number of entries in each run, so what it picks can only be assigned back, combined "
-        "with what the same mask picks, or reduced as by sum; use np.where(mask, values, 0) to keep the shape"
-    )
-
-
-def node_of(value: object) -> Node:
-    """The node for anything that NumPy would take as an array."""
-    if isinstance(value, Traced):
-        return value.node
-    if isinstance(value, Node):
-        return value
-    if isinstance(value, StandIn):
-        refuse_selection()
-    items = _items(value)
-    if items is not None and any(True for _ in stand_ins(items)):
-        nodes = [node_of(item) for item in items]
-        if len({node.shape for node in nodes}) > 1:
-            raise ValueError("the items of this array have different shapes")
-        dtype = np.result_type(*(node.dtype for node in nodes))
-        return reshape(concatenate([cast(node, dtype) for node in nodes]), (len(nodes), *nodes[0].shape))
-    array = np.asarray(items or value)
-    if (recording := CURRENT.get()) is not None:
-        recording.check_fresh(array)
-    return constant(array)
-
-
-def traced(value: object) -> Any:
-    """The value itself if it is traced, and otherwise a traced copy."""
-    if isinstance(value, Traced):
-        return value
-    return as_array(node_of(value), value) if isinstance(value, np.ndarray) else Traced.of(node_of(value))
 
 
 def as_array(node: Node, layout: np.ndarray | None = None) -> Traced:
@@ -328,12 +268,3 @@ def as_array(node: Node, layout: np.ndarray | None = None) -> Traced:
 def result(node: Node) -> Any:
     """What a function of NumPy returns: an array, or a single number, which is an ordinary one if it is known."""
     return node.known[()] if node.known is not None and not node.shape else Traced.of(node)
-
-
-def plain(value: Any) -> Any:
-    """The value with ordinary arrays for its stand-ins, which must be known."""
-    if isinstance(value, Traced):
-        return np.array(value._known_or(_NOT_A_SIZE))[()]
-    if isinstance(value, StandIn):
-        refuse_selection()
-    return type(value)(map(plain, value)) if type(value) in (list, tuple) else value

@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import DTypeLike
 
-from saddlesim.compiler.frontend.array import StandIn, Traced, node_of, refuse_selection, stand_ins
+from saddlesim.compiler.frontend.array import StandIn, Traced
+from saddlesim.compiler.frontend.conversions import node_of, refuse_selection, stand_ins
 from saddlesim.compiler.frontend.recording import require
 from saddlesim.compiler.graph import Node
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from saddlesim.compiler.frontend.array import Traced, as_array, node_of, plain, traced
+from saddlesim.compiler.frontend.array import Traced, as_array
+from saddlesim.compiler.frontend.conversions import node_of, plain, traced
 from saddlesim.compiler.frontend.rules.calling import implements
 from saddlesim.compiler.graph import filled
 from saddlesim.compiler.operations.elementwise import cast

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from saddlesim.compiler.frontend.array import RULES, Traced, node_of, plain, stand_ins, traced
+from saddlesim.compiler.frontend.array import RULES, Traced
+from saddlesim.compiler.frontend.conversions import node_of, plain, stand_ins, traced
 from saddlesim.compiler.frontend.recording import recording
 from saddlesim.compiler.frontend.selection import Selection, call_on_selections
 from saddlesim.compiler.graph import DTYPES, REAL

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from saddlesim.compiler.frontend.array import Traced, as_array, node_of, plain, traced
+from saddlesim.compiler.frontend.array import Traced, as_array
+from saddlesim.compiler.frontend.conversions import node_of, plain, traced
 from saddlesim.compiler.frontend.rules.calling import implements
 
 _LIKE = (np.zeros_like, np.ones_like, np.empty_like)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-from saddlesim.compiler.frontend.array import Traced, is_varying, node_of, plain, refuse_selection, result, traced
+from saddlesim.compiler.frontend.array import Traced, result
+from saddlesim.compiler.frontend.conversions import is_varying, node_of, plain, refuse_selection, traced
 from saddlesim.compiler.frontend.keys import axes_of, positions_of
 from saddlesim.compiler.frontend.rules.calling import implements
 from saddlesim.compiler.frontend.selection import Coordinates, Selection
@@ -75,7 +76,7 @@ def _read(array: Traced, key: object) -> Any:
 def _write(array: Traced, key: object, value: object) -> None:
     parts = _parts(key)
     if not any(map(_is_mask, parts)):
-        array.write(storage_positions(array, key), value)
+        array.write(storage_positions(array, key), node_of(value))
         return
     view, picked = _under_mask(array, parts)
     view[...] = result(select(picked.mask, cast(node_of(picked.entries_of(value)), array.dtype), view.node))

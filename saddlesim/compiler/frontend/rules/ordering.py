@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.compiler.frontend.array import Traced, plain, result, traced
+from saddlesim.compiler.frontend.array import Traced, result
+from saddlesim.compiler.frontend.conversions import plain, traced
 from saddlesim.compiler.frontend.rules.calling import implements
 from saddlesim.compiler.graph import REAL, apply
 from saddlesim.compiler.operations.elementwise import cast

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from saddlesim.compiler.frontend.array import as_array, node_of, traced
+from saddlesim.compiler.frontend.array import as_array
+from saddlesim.compiler.frontend.conversions import node_of, traced
 from saddlesim.compiler.frontend.rules.calling import implements
 from saddlesim.compiler.frontend.rules.indexing import nonzero
 from saddlesim.compiler.graph import REAL

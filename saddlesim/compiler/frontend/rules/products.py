@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from saddlesim.compiler.frontend.array import Traced, node_of, result, traced
+from saddlesim.compiler.frontend.array import Traced, result
+from saddlesim.compiler.frontend.conversions import node_of, traced
 from saddlesim.compiler.frontend.rules.calling import implements
 from saddlesim.compiler.graph import REAL, apply
 from saddlesim.compiler.operations.elementwise import cast

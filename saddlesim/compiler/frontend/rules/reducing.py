@@ -7,7 +7,8 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
-from saddlesim.compiler.frontend.array import Traced, traced
+from saddlesim.compiler.frontend.array import Traced
+from saddlesim.compiler.frontend.conversions import traced
 from saddlesim.compiler.frontend.rules.calling import implements
 from saddlesim.compiler.frontend.rules.ufuncs import Axes, accumulation, reduction
 from saddlesim.errors import InputError

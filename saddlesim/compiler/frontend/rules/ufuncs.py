@@ -6,7 +6,8 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
-from saddlesim.compiler.frontend.array import Traced, node_of, result, traced
+from saddlesim.compiler.frontend.array import Traced, result
+from saddlesim.compiler.frontend.conversions import node_of, traced
 from saddlesim.compiler.frontend.recording import require
 from saddlesim.compiler.frontend.rules.calling import cannot_compile, implements
 from saddlesim.compiler.frontend.rules.indexing import storage_positions
