@@ -156,6 +156,12 @@ def power(base: Real, exponent: Real) -> Real:
 
 
 @inline
+def logaddexp2(a: Real, b: Real) -> Real:
+    gap = where(a == b, 0.0, absolute(a - b))
+    return maximum(a, b) + log1p(power(full(gap, 2.0), -gap)) / LN2
+
+
+@inline
 def tanh(x: Real) -> Real:
     size = absolute(x)
     k, p = _reduce(where(size > 20.0, 40.0, 2.0 * size), 0.0)
@@ -196,12 +202,14 @@ def arccosh(x: Real) -> Real:
 @inline
 def cbrt(x: Real) -> Real:
     """One step of Newton's method mends the error of 1 / 3, and makes the root of a cube exact."""
-    size = absolute(x)
+    is_tiny = absolute(x) < 2.0**-900  # the residual would be subnormal
+    size = absolute(x) * where(is_tiny, 2.0**300, 1.0)
     root = power(size, full(x, 1 / 3))
     square = root * root
     residual = exact_fma(-square, root, size) - exact_fma(root, root, -square) * root
     correction = residual / (3.0 * square)
-    return copysign(where(absolute(correction) < root, root + correction, root), x)
+    root = where(absolute(correction) < root, root + correction, root)
+    return copysign(root * where(is_tiny, 2.0**-100, 1.0), x)
 
 
 @inline

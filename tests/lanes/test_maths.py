@@ -34,6 +34,18 @@ ARGUMENTS = np.concatenate(
         *(RANDOM.uniform(-scale, scale, 100_000) for scale in (1e-3, 1, 4, 40, 760, 2e9)),
     ]
 )
+SPECIAL_PAIRS = np.stack(np.meshgrid(SPECIAL, SPECIAL), -1).reshape(-1, 2)
+FIRSTS = RANDOM.choice(ARGUMENTS, 100_000)
+with np.errstate(over="ignore"):
+    PAIRS = np.vstack(
+        [
+            SPECIAL_PAIRS,
+            RANDOM.choice(ARGUMENTS, (100_000, 2)),
+            np.column_stack([FIRSTS, FIRSTS * RANDOM.uniform(-3, 3, len(FIRSTS))]),
+            # Whole multiples but for rounding, up to where a quotient stops being exact.
+            np.column_stack([FIRSTS * np.rint(2 ** RANDOM.uniform(0, 56, len(FIRSTS))), FIRSTS]),
+        ]
+    )
 FUNCTIONS = [
     np.exp,
     np.expm1,
@@ -48,6 +60,12 @@ FUNCTIONS = [
     np.sinh,
     np.cosh,
     np.tanh,
+    np.log2,
+    np.log10,
+    np.cbrt,
+    np.arcsinh,
+    np.arccosh,
+    np.arctanh,
 ]
 
 
@@ -75,11 +93,37 @@ def test_power_within_four_ulp_of_numpy():
             [
                 np.column_stack([bases, exponents]),
                 np.column_stack([-bases, exponents.round()]),
-                np.stack(np.meshgrid(SPECIAL, SPECIAL), -1).reshape(-1, 2),
+                SPECIAL_PAIRS,
             ]
         )
         gaps = ulps(compiled(lambda x: [x[0] ** x[1]], pairs)[0], np.power(*pairs.T.copy()))
     assert gaps.max() <= 4, pairs[gaps.argmax()]
+
+
+@pytest.mark.parametrize(
+    ("function", "bound"), [(np.hypot, 4), (np.arctan2, 4), (np.fmod, 0), (np.remainder, 0), (np.floor_divide, 0)]
+)
+def test_functions_of_two_arguments(function, bound):
+    (ours,) = compiled(lambda x: [function(x[0], x[1])], PAIRS)
+    with np.errstate(all="ignore"):
+        gaps = ulps(ours, function(*PAIRS.T.copy()))
+    assert gaps.max() <= bound, PAIRS[gaps.argmax()]
+
+
+def test_logaddexp_within_four_ulp_of_its_larger_term():
+    """It is max(a, b) plus a logarithm, and where these cancel, NumPy's own result is no better."""
+    (ours,) = compiled(lambda x: [np.logaddexp(x[0], x[1])], PAIRS)
+    with np.errstate(all="ignore"):
+        theirs, larger = np.logaddexp(*PAIRS.T.copy()), PAIRS.max(axis=1)
+        gaps = np.fmin(ulps(ours, theirs), np.abs(ours - theirs) / np.spacing(np.abs(larger)))
+    assert gaps.max() <= 4, PAIRS[gaps.argmax()]
+
+
+def test_logarithms_of_powers_and_roots_of_cubes_are_exact():
+    twos, tens, wholes = np.arange(-1074, 1024), np.arange(-307, 309), np.arange(-5000, 5000)
+    assert (compiled(lambda x: [np.log2(x[0])], np.ldexp(1.0, twos))[0] == twos).all()
+    assert (compiled(lambda x: [np.log10(x[0])], [float(f"1e{k}") for k in tens])[0] == tens).all()
+    assert (compiled(lambda x: [np.cbrt(x[0])], wholes**3)[0] == wholes).all()
 
 
 def test_the_measure_of_error_can_fail():

@@ -8,7 +8,6 @@ import numpy as np
 
 from saddlesim.compiler.graph import (
     BOOLEAN,
-    DTYPES,
     INTEGER,
     REAL,
     ArrayType,
@@ -18,6 +17,7 @@ from saddlesim.compiler.graph import (
     apply,
     as_node,
     constant,
+    widest_of_kind,
 )
 from saddlesim.compiler.operations.indexing import Gather, broadcast
 from saddlesim.errors import InputError
@@ -89,12 +89,11 @@ def dtypes_for(function: Callable[..., object], *given: np.dtype) -> list[np.dty
     if not isinstance(function, np.ufunc):
         return [*given, given[0]]
     dtypes = function.resolve_dtypes((*given, None))
-    # From booleans NumPy makes its smallest integers, which hold nothing that the largest would not.
-    dtypes = tuple(INTEGER if dtype.kind == "i" else dtype for dtype in dtypes)
-    for dtype in dtypes:
-        if dtype not in DTYPES:
-            raise InputError(f"NumPy computes this {function.__name__} in {dtype}; convert with astype(float) first")
-    return list(dtypes)
+    # From booleans NumPy makes its smallest types. Wider ones give the same result, unless that is a rounded float.
+    result = dtypes[-1]
+    if result.kind == "f" and result != REAL:
+        raise InputError(f"NumPy computes this {function.__name__} in {result}; convert with astype(float) first")
+    return [widest_of_kind(dtype) for dtype in dtypes]
 
 
 @dataclass(frozen=True)

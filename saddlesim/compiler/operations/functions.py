@@ -15,6 +15,7 @@ from saddlesim.compiler.operations.indexing import broadcast, select
 
 # Below this, a root's second derivative overflows, so the point is treated as its foot.
 _TINY = 1e-180
+_ALL_BINADES = 2100  # so many doublings take the least float past the largest
 _CHOICE = "where({0}, {1}, {2})"
 
 
@@ -105,6 +106,13 @@ def _power(a: Node, b: Node) -> Operand:
     return broadcast(a if exponent else constant(1.0), np.broadcast_shapes(a.shape, b.shape))
 
 
+def _ldexp(a: Node, exponent: Node) -> Operand:
+    """In three factors, each of which is finite and not 0."""
+    bounded = select(exponent > _ALL_BINADES, _ALL_BINADES, select(exponent < -_ALL_BINADES, -_ALL_BINADES, exponent))
+    third = bounded // 3
+    return a * 2.0**third * 2.0**third * 2.0 ** (bounded - 2 * third)
+
+
 def fused_multiply_add(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
     return a * b + c
 
@@ -140,6 +148,10 @@ PRIMITIVES = [
     Function(
         np.logaddexp, "logaddexp({0}, {1})",
         derivatives=[lambda s, y, a, b: s * np.exp(a - y), lambda s, y, a, b: s * np.exp(b - y)], saturates=(0, 1),
+    ),
+    Function(
+        np.logaddexp2, "logaddexp2({0}, {1})",
+        derivatives=[lambda s, y, a, b: s * np.exp2(a - y), lambda s, y, a, b: s * np.exp2(b - y)], saturates=(0, 1),
     ),
 
     Function(np.sin, "sin({0})", derivatives=[lambda s, y, a: s * np.cos(a)]),
@@ -235,8 +247,7 @@ COMPOSITES: dict[np.ufunc, Callable[..., Operand]] = {
     np.reciprocal: lambda a: 1 / a,
     np.float_power: np.power,
     np.exp2: lambda a: 2.0**a,
-    np.ldexp: lambda a, b: a * 2.0 ** (b // 2) * 2.0 ** (b - b // 2),
-    np.logaddexp2: lambda a, b: np.logaddexp(a * np.log(2), b * np.log(2)) / np.log(2),
+    np.ldexp: _ldexp,
     np.deg2rad: lambda a: a * (np.pi / 180),
     np.radians: np.deg2rad,
     np.rad2deg: lambda a: a * (180 / np.pi),

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from saddlesim.compiler.graph import INTEGER, REAL, ArrayType, Node, Operation, apply
+from saddlesim.compiler.graph import INTEGER, REAL, ArrayType, Node, Operation, apply, filled
 from saddlesim.compiler.operations.indexing import gather, positions_in, rearranged, transpose
 
 
@@ -77,6 +77,10 @@ class ArgSort(Routine):
 
     def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
         return (np.argsort(values[0], kind="stable"),)
+
+    def simplified(self, *inputs: Node) -> Node | None:
+        (matrix,) = inputs
+        return filled(matrix.shape, 0) if matrix.shape[1] == 1 else None
 
     def corner(self, node: Node) -> Node | None:
         (matrix,) = node.inputs
