@@ -23,6 +23,7 @@ from saddlesim.compiler.operations.leaves import depends_on
 from saddlesim.compiler.operations.reductions import anywhere, reduce
 
 _EVERYWHERE = constant(True)
+_SCALING = (np.multiply, np.divide, np.power)  # a fault in one argument shows in the slope by the other
 
 
 class _Cotangent(NamedTuple):
@@ -180,17 +181,21 @@ def pullback(output: Node, argument: Node, cotangent: Node) -> Node:
 def may_hide_a_fault(output: Node, argument: Node) -> bool:
     """Whether the output could be infinite or NaN while its derivative is finite, as with x + log(floor(x))."""
     output = _without_branches(output, argument)
-    hazards = Hazards(in_order([output]))
+    nodes = in_order([output])
+    hazards = Hazards(nodes)
+    sloping = {argument}  # the nodes from which a derivative flows all the way to the variable
+    for node in nodes:
+        if any(node.inputs[k] in sloping for k in differentiable_inputs(node, argument)):
+            sloping.add(node)
+    if output not in sloping:
+        return output in hazards.non_finite
 
-    def differentiable(node: Node) -> list[Node]:
-        return [node.inputs[k] for k in differentiable_inputs(node, argument)]
+    def sloping_inputs(node: Node) -> list[Node]:
+        return [node.inputs[k] for k in differentiable_inputs(node, argument) if node.inputs[k] in sloping]
 
-    for node in in_order([output], differentiable):
+    for node in in_order([output], sloping_inputs):
         scales_the_slope = isinstance(node.operation, Map) and node.operation.function.meaning in _SCALING
-        others = set(node.inputs).difference(differentiable(node))
+        others = set(node.inputs).difference(sloping_inputs(node))
         if not scales_the_slope and any(other.dtype == REAL and other in hazards.non_finite for other in others):
             return True
     return False
-
-
-_SCALING = (np.multiply, np.divide, np.power)
