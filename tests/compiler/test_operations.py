@@ -15,7 +15,7 @@ from scipy import linalg, sparse, special
 from support import compiled
 
 from saddlesim.compiler import graph
-from saddlesim.compiler.frontend.array import node_of
+from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.graph import BOOLEAN, DTYPES, INTEGER, REAL, Node, Operation, apply, constant, in_order, parts
 from saddlesim.compiler.operations import functions, leaves
 from saddlesim.compiler.operations.control import for_each_row, when
