@@ -1,31 +1,42 @@
 """The Numba types `Lanes` and `Rows`, and their operators."""
 
 import operator
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeAlias, TypeVar
 
 from llvmlite import ir
 from numba import types
-from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.core.base import BaseContext
+from numba.core.datamodel import DataModelManager
+from numba.core.typing.templates import AbstractTemplate, Signature, infer_global
 from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
-# What annotations call the compiled values; Numba infers their real types.
-Real = Any
-Bits = Any
-Mask = Any
-Memory = Any
+Kind: TypeAlias = Literal["real", "bits", "mask"]
+Values: TypeAlias = Sequence[ir.Value]
+# What an intrinsic tells Numba: its signature for the given types, and the function that emits its code.
+Definition: TypeAlias = tuple[Signature, Callable[[BaseContext, ir.IRBuilder, Signature, Values], ir.Value]]
+
+_Function = TypeVar("_Function", bound=Callable[..., object])
+_Instruction: TypeAlias = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
 
 _ELEMENTS = {"real": ir.DoubleType(), "bits": ir.IntType(64), "mask": ir.IntType(1)}
 _OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
-inline = register_jitable(forceinline=True, **_OPTIONS)
-routine = register_jitable(**_OPTIONS)
+
+def inline(function: _Function) -> _Function:
+    """Let kernels use a function, as a copy of its code at each call."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def routine(function: _Function) -> _Function:
+    """Let kernels call a function."""
+    return register_jitable(**_OPTIONS)(function)
 
 
 class Lanes(types.Type):
     """One value per run. LLVM splits it into whatever registers the processor has."""
 
-    def __init__(self, kind: str, width: int) -> None:
+    def __init__(self, kind: Kind, width: int) -> None:
         self.kind, self.width = kind, width
         # A lone run gets plain scalars, which leaves LLVM free to vectorise across its coordinates.
         self.llvm = ir.VectorType(_ELEMENTS[kind], width) if width > 1 else _ELEMENTS[kind]
@@ -43,13 +54,13 @@ class Rows(types.Type):
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: Lanes) -> None:
+    def __init__(self, manager: DataModelManager, lanes: Lanes) -> None:
         super().__init__(manager, lanes, lanes.llvm)
 
 
 @register_model(Rows)
 class _RowsModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, rows: Rows) -> None:
+    def __init__(self, manager: DataModelManager, rows: Rows) -> None:
         super().__init__(manager, rows, ir.DoubleType().as_pointer())
 
 
@@ -59,7 +70,7 @@ def _align_stack(function: ir.Function) -> None:
     function.attributes.alignstack = 64
 
 
-def spread(context: Any, builder: Any, value: Any, source: Any, target: Lanes) -> Any:
+def spread(context: BaseContext, builder: ir.IRBuilder, value: ir.Value, source: types.Type, target: Lanes) -> ir.Value:
     """Emit a number's copy in every lane; a value that is already lanes passes through."""
     _align_stack(builder.function)
     if isinstance(source, Lanes):
@@ -73,17 +84,27 @@ def spread(context: Any, builder: Any, value: Any, source: Any, target: Lanes) -
     return builder.shuffle_vector(first, first, ir.VectorType(index, target.width)(None))
 
 
-def _binary(operators: list[Callable], emit: Callable, result: str | None = None) -> None:
+def _binary(
+    operators: Sequence[object], on_reals: _Instruction | None, on_others: _Instruction | None, gives_mask: bool = False
+) -> None:
     """Lower operators straight to instructions: an overload would compile a function for each."""
 
-    def typer(a: Any, b: Any) -> Lanes | None:
-        lanes = a if isinstance(a, Lanes) else b
-        return Lanes(result or lanes.kind, lanes.width) if isinstance(lanes, Lanes) else None
+    def instruction_for(lanes: Lanes) -> _Instruction | None:
+        return on_reals if lanes.kind == "real" else on_others
 
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = next(t for t in signature.args if isinstance(t, Lanes))
-        pairs = zip(args, signature.args, strict=True)
-        return emit(builder, lanes.kind, *(spread(context, builder, *pair, lanes) for pair in pairs))
+    def typer(a: types.Type, b: types.Type) -> Lanes | None:
+        lanes = a if isinstance(a, Lanes) else b
+        if not isinstance(lanes, Lanes) or instruction_for(lanes) is None:
+            return None
+        return Lanes("mask", lanes.width) if gives_mask else lanes
+
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
+        lanes = next(operand for operand in signature.args if isinstance(operand, Lanes))
+        a = spread(context, builder, args[0], signature.args[0], lanes)
+        b = spread(context, builder, args[1], signature.args[1], lanes)
+        instruction = instruction_for(lanes)
+        assert instruction is not None
+        return instruction(builder, a, b)
 
     for op in operators:
         type_callable(op)(lambda _: typer)
@@ -91,64 +112,74 @@ def _binary(operators: list[Callable], emit: Callable, result: str | None = None
             lower_builtin(op, *pair)(lower)
 
 
-def _arithmetic(name: str, instruction: str) -> None:
-    def emit(builder: Any, kind: str, a: Any, b: Any) -> Any:
-        return getattr(builder, ("f" if kind == "real" else "") + instruction)(a, b)
+def _comparison(op: object, sign: str) -> None:
+    def on_reals(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
+        # With a NaN, only != is true.
+        return builder.fcmp_unordered(sign, a, b) if sign == "!=" else builder.fcmp_ordered(sign, a, b)
 
-    _binary([getattr(operator, name), getattr(operator, "i" + name.rstrip("_"))], emit)
-
-
-def _comparison(name: str, sign: str) -> None:
-    def emit(builder: Any, kind: str, a: Any, b: Any) -> Any:
-        if kind != "real":
-            return builder.icmp_signed(sign, a, b)
-        return (builder.fcmp_unordered if sign == "!=" else builder.fcmp_ordered)(sign, a, b)
-
-    _binary([getattr(operator, name)], emit, "mask")
+    _binary([op], on_reals, lambda builder, a, b: builder.icmp_signed(sign, a, b), gives_mask=True)
 
 
-def _unary(op: Callable, instruction: str) -> None:
-    type_callable(op)(lambda _: lambda a: a if isinstance(a, Lanes) else None)
-    lower_builtin(op, Lanes)(lambda _, builder, __, args: getattr(builder, instruction)(*args))
+def _unary(op: object, instruction: Callable[[ir.IRBuilder, ir.Value], ir.Value]) -> None:
+    def typer(a: types.Type) -> Lanes | None:
+        return a if isinstance(a, Lanes) else None
+
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
+        return instruction(builder, args[0])
+
+    type_callable(op)(lambda _: typer)
+    lower_builtin(op, Lanes)(lower)
 
 
-for _name in ("add", "sub", "mul", "and_", "or_", "xor"):
-    _arithmetic(_name, _name)
-for _name, _instruction in {"truediv": "div", "lshift": "shl", "rshift": "lshr"}.items():
-    _arithmetic(_name, _instruction)
-for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
-    _comparison(_name, _sign)
-_unary(operator.neg, "fneg")
-_unary(operator.invert, "not_")
+_binary([operator.add, operator.iadd], ir.IRBuilder.fadd, ir.IRBuilder.add)
+_binary([operator.sub, operator.isub], ir.IRBuilder.fsub, ir.IRBuilder.sub)
+_binary([operator.mul, operator.imul], ir.IRBuilder.fmul, ir.IRBuilder.mul)
+_binary([operator.truediv, operator.itruediv], ir.IRBuilder.fdiv, None)
+_binary([operator.and_, operator.iand], None, ir.IRBuilder.and_)
+_binary([operator.or_, operator.ior], None, ir.IRBuilder.or_)
+_binary([operator.xor, operator.ixor], None, ir.IRBuilder.xor)
+_binary([operator.lshift, operator.ilshift], None, ir.IRBuilder.shl)
+_binary([operator.rshift, operator.irshift], None, ir.IRBuilder.lshr)
+_comparison(operator.lt, "<")
+_comparison(operator.le, "<=")
+_comparison(operator.gt, ">")
+_comparison(operator.ge, ">=")
+_comparison(operator.eq, "==")
+_comparison(operator.ne, "!=")
+_unary(operator.neg, ir.IRBuilder.fneg)
+_unary(operator.invert, ir.IRBuilder.not_)
 
 
 @infer_global(operator.getitem)
 class _GetRow(AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        return args[0].row(args[0], types.intp) if isinstance(args[0], Rows) else None
+    def generic(self, args: Sequence[types.Type], keywords: object) -> Signature | None:
+        rows = args[0]
+        return rows.row(rows, types.intp) if isinstance(rows, Rows) else None
 
 
 @infer_global(operator.setitem)
 class _SetRow(AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        return types.none(args[0], types.intp, args[2]) if isinstance(args[0], Rows) else None
+    def generic(self, args: Sequence[types.Type], keywords: object) -> Signature | None:
+        rows = args[0]
+        return types.none(rows, types.intp, args[2]) if isinstance(rows, Rows) else None
 
 
 @infer_global(operator.add)
 class _SkipRows(AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        return args[0](args[0], types.intp) if isinstance(args[0], Rows) else None
+    def generic(self, args: Sequence[types.Type], keywords: object) -> Signature | None:
+        rows = args[0]
+        return rows(rows, types.intp) if isinstance(rows, Rows) else None
 
 
 @lower_builtin(operator.add, Rows, types.Integer)
-def _address(_: Any, builder: Any, signature: Any, args: Any) -> Any:
-    rows, (pointer, index) = signature.args[0], args[:2]
+def _address(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
+    rows, pointer, index = signature.args[0], args[0], args[1]
     offset = builder.mul(index, index.type(1 if rows.shared else rows.width))
     return builder.gep(pointer, [offset], inbounds=True, source_etype=ir.DoubleType())
 
 
 @lower_builtin(operator.getitem, Rows, types.Integer)
-def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _load(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
     rows, address = signature.args[0], _address(context, builder, signature, args)
     if rows.shared:
         return spread(context, builder, builder.load(address, typ=ir.DoubleType()), types.float64, rows.row)
@@ -156,7 +187,7 @@ def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @lower_builtin(operator.setitem, Rows, types.Integer, types.Any)
-def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _store(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
     row = signature.args[0].row
     address = builder.bitcast(_address(context, builder, signature, args), row.llvm.as_pointer())
     builder.store(spread(context, builder, args[2], signature.args[2], row), address, align=8)

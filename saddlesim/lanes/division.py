@@ -2,17 +2,18 @@
 
 from math import inf
 
-from saddlesim.lanes.datatypes import Real, inline, routine
+from saddlesim.lanes.annotations import Reals
+from saddlesim.lanes.datatypes import inline, routine
 from saddlesim.lanes.instructions import absolute, any_lane, copysign, exact_fma, floor, libm_fmod, trunc, where
 
 
 @routine
-def _by_libm(a: Real, b: Real) -> Real:
+def _by_libm(a: Reals, b: Reals) -> Reals:
     return libm_fmod(a, b)
 
 
 @inline
-def fmod(a: Real, b: Real) -> Real:
+def fmod(a: Reals, b: Reals) -> Reals:
     """The exact rest, with the sign of a."""
     size, divisor = absolute(a), absolute(b)
     quotient = trunc(size / divisor)
@@ -25,14 +26,14 @@ def fmod(a: Real, b: Real) -> Real:
 
 
 @inline
-def remainder(a: Real, b: Real) -> Real:
+def remainder(a: Reals, b: Reals) -> Reals:
     """The rest with the sign of b."""
     rest = fmod(a, b)
     return where(rest == 0.0, copysign(0.0, b), where((rest < 0.0) ^ (b < 0.0), rest + b, rest))
 
 
 @inline
-def floor_divide(a: Real, b: Real) -> Real:
+def floor_divide(a: Reals, b: Reals) -> Reals:
     """The quotient that goes with `remainder`, which is not always floor(a / b): 1 // 0.1 is 9."""
     rest = fmod(a, b)
     quotient = (a - rest) / b - where((rest != 0.0) & ((rest < 0.0) ^ (b < 0.0)), 1.0, 0.0)

@@ -1,20 +1,21 @@
 """Eigenvalues and eigenvectors of symmetric matrices on lanes, by Jacobi's rotations."""
 
-from saddlesim.lanes.datatypes import Memory, Real, inline, routine
+from saddlesim.lanes.annotations import Pointer, Reals
+from saddlesim.lanes.datatypes import inline, routine
 from saddlesim.lanes.instructions import absolute, any_lane, copysign, fma, sqrt, where
 
 _MOST_SWEEPS = 30  # convergence is quadratic, and takes about ten
 
 
 @inline
-def _turn(first: Memory, second: Memory, stride: int, d: int, cos: Real, sin: Real) -> None:
+def _turn(first: Pointer, second: Pointer, stride: int, d: int, cos: Reals, sin: Reals) -> None:
     for k in range(d):
         a, b = first[k * stride], second[k * stride]
         first[k * stride], second[k * stride] = fma(-sin, b, cos * a), fma(sin, a, cos * b)
 
 
 @routine
-def eigh(out: Memory, work: Memory, matrix: Memory, d: int) -> None:
+def eigh(out: Pointer, work: Pointer, matrix: Pointer, d: int) -> None:
     """d eigenvalues in no order, then a matrix with the eigenvectors as columns.
 
     A lane that has converged turns by exactly zero, so its neighbours cannot change it.

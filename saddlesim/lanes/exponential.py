@@ -2,7 +2,8 @@
 
 from math import inf, nan
 
-from saddlesim.lanes.datatypes import Real, inline
+from saddlesim.lanes.annotations import RealOperand, Reals
+from saddlesim.lanes.datatypes import inline
 from saddlesim.lanes.instructions import (
     absolute,
     as_bits,
@@ -31,12 +32,12 @@ TWO_THIRDS_LOW = 2.0**-53 / 3  # what rounding takes from 2 / 3
 
 
 @inline
-def _two_to(k: Real) -> Real:
+def _two_to(k: Reals) -> Reals:
     return as_real(as_bits(k + (2.0**52 + 1023.0)) << 52)
 
 
 @inline
-def _reduce(x: Real, low: Real) -> tuple[Real, Real]:
+def _reduce(x: Reals, low: RealOperand) -> tuple[Reals, Reals]:
     """k and p with exp(x + low) = 2^k (1 + p)."""
     x = where(x > 750.0, 750.0, where(x < -750.0, -750.0, x))
     k = rint(x * 1.4426950408889634)
@@ -45,27 +46,27 @@ def _reduce(x: Real, low: Real) -> tuple[Real, Real]:
 
 
 @inline
-def _scale(x: Real, k: Real) -> Real:
+def _scale(x: Reals, k: Reals) -> Reals:
     """x 2^k, in two halves so that neither overflows before the product does."""
     half = floor(k * 0.5)
     return x * _two_to(half) * _two_to(k - half)
 
 
 @inline
-def exp(x: Real) -> Real:
+def exp(x: Reals) -> Reals:
     k, p = _reduce(x, 0.0)
     return _scale(1.0 + p, k)
 
 
 @inline
-def expm1(x: Real) -> Real:
+def expm1(x: Reals) -> Reals:
     k, p = _reduce(x, 0.0)
     power = _two_to(k)
     return where(absolute(k) > 56.0, _scale(1.0 + p, k) - 1.0, copysign(fma(power, p, power - 1.0), x))
 
 
 @inline
-def split(x: Real) -> tuple[Real, Real]:
+def split(x: Reals) -> tuple[Reals, Reals]:
     """k and m with x = 2^k m and sqrt(1/2) <= m < sqrt(2), for a positive normal x."""
     bits = as_bits(x) + (ONE - ROOT_HALF)
     k = as_real((bits >> 52) | 0x4330000000000000) - (2.0**52 + 1023.0)
@@ -73,14 +74,14 @@ def split(x: Real) -> tuple[Real, Real]:
 
 
 @inline
-def _split_any(x: Real) -> tuple[Real, Real]:
+def _split_any(x: Reals) -> tuple[Reals, Reals]:
     subnormal = x < 2.0**-1022
     k, m = split(x * where(subnormal, 2.0**54, 1.0))
     return k - where(subnormal, 54.0, 0.0), m
 
 
 @inline
-def log(x: Real) -> Real:
+def log(x: Reals) -> Reals:
     k, m = _split_any(x)
     f = m - 1.0
     s = f / (m + 1.0)
@@ -90,14 +91,14 @@ def log(x: Real) -> Real:
 
 
 @inline
-def log1p(x: Real) -> Real:
+def log1p(x: Reals) -> Reals:
     u = 1.0 + x
     lost = where((u > 0.0) & (u < inf), (x - (u - 1.0)) / u, 0.0)
     return copysign(log(u) + lost, x)
 
 
 @inline
-def _long_log(x: Real) -> tuple[Real, Real]:
+def _long_log(x: Reals) -> tuple[Reals, Reals]:
     """log(x) as the sum of two floats: a power multiplies its error by up to 745."""
     k, m = _split_any(x)
     f, above = m - 1.0, m + 1.0
@@ -118,7 +119,7 @@ def _long_log(x: Real) -> tuple[Real, Real]:
 
 
 @inline
-def _scaled_log(x: Real, high_factor: float, low_factor: float) -> Real:
+def _scaled_log(x: Reals, high_factor: float, low_factor: float) -> Reals:
     """log(x) times a number in two parts, so nearly exactly that the logarithm of a power of the base is whole."""
     high, low = _long_log(x)
     result = exact_fma(high, high_factor, fma(low, high_factor, high * low_factor))
@@ -126,23 +127,23 @@ def _scaled_log(x: Real, high_factor: float, low_factor: float) -> Real:
 
 
 @inline
-def log2(x: Real) -> Real:
+def log2(x: Reals) -> Reals:
     return _scaled_log(x, 1.4426950408889634, 2.0355273740931033e-17)
 
 
 @inline
-def log10(x: Real) -> Real:
+def log10(x: Reals) -> Reals:
     return _scaled_log(x, 0.4342944819032518, 1.098319650216765e-17)
 
 
 @inline
-def logaddexp(a: Real, b: Real) -> Real:
+def logaddexp(a: Reals, b: Reals) -> Reals:
     gap = where(a == b, 0.0, absolute(a - b))  # two equal infinities have no gap
     return maximum(a, b) + log1p(exp(-gap))
 
 
 @inline
-def power(base: Real, exponent: Real) -> Real:
+def power(base: Reals, exponent: Reals) -> Reals:
     x, y = full(base + exponent, base), full(base + exponent, exponent)
     size = absolute(x)
     high, low = _long_log(size)
@@ -156,13 +157,13 @@ def power(base: Real, exponent: Real) -> Real:
 
 
 @inline
-def logaddexp2(a: Real, b: Real) -> Real:
+def logaddexp2(a: Reals, b: Reals) -> Reals:
     gap = where(a == b, 0.0, absolute(a - b))
     return maximum(a, b) + log1p(power(full(gap, 2.0), -gap)) / LN2
 
 
 @inline
-def tanh(x: Real) -> Real:
+def tanh(x: Reals) -> Reals:
     size = absolute(x)
     k, p = _reduce(where(size > 20.0, 40.0, 2.0 * size), 0.0)
     scale = _two_to(k)
@@ -171,21 +172,21 @@ def tanh(x: Real) -> Real:
 
 
 @inline
-def cosh(x: Real) -> Real:
+def cosh(x: Reals) -> Reals:
     k, p = _reduce(absolute(x), 0.0)
     half = _scale(1.0 + p, k - 1.0)
     return half + 0.25 / half
 
 
 @inline
-def sinh(x: Real) -> Real:
+def sinh(x: Reals) -> Reals:
     size = absolute(x)
     grown = expm1(size)
     return copysign(where(size > 20.0, cosh(x), 0.5 * (grown + grown / (grown + 1.0))), x)
 
 
 @inline
-def arcsinh(x: Real) -> Real:
+def arcsinh(x: Reals) -> Reals:
     size = absolute(x)
     is_large, square = size > _SQUARE_IS_ALL, size * size
     logarithm = log1p(size + square / (1.0 + sqrt(1.0 + square)))
@@ -193,14 +194,14 @@ def arcsinh(x: Real) -> Real:
 
 
 @inline
-def arccosh(x: Real) -> Real:
+def arccosh(x: Reals) -> Reals:
     above = x - 1.0
     near = where(above < 0.0, nan, log1p(above + sqrt(above * (above + 2.0))))
     return where(x > _SQUARE_IS_ALL, log(x) + LN2, near)
 
 
 @inline
-def cbrt(x: Real) -> Real:
+def cbrt(x: Reals) -> Reals:
     """One step of Newton's method mends the error of 1 / 3, and makes the root of a cube exact."""
     is_tiny = absolute(x) < 2.0**-900  # the residual would be subnormal
     size = absolute(x) * where(is_tiny, 2.0**300, 1.0)
@@ -213,7 +214,7 @@ def cbrt(x: Real) -> Real:
 
 
 @inline
-def hypot(a: Real, b: Real) -> Real:
+def hypot(a: Reals, b: Reals) -> Reals:
     """Scaled by a power of two, so that no square overflows or vanishes."""
     larger, smaller = maximum(absolute(a), absolute(b)), minimum(absolute(a), absolute(b))
     scale = where(larger > 2.0**500, 2.0**-600, where(larger < 2.0**-500, 2.0**600, 1.0))

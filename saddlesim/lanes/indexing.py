@@ -1,22 +1,23 @@
 """Reading and writing at positions that differ between lanes, and the order that sorts."""
 
-from typing import Any
-
 from llvmlite import ir
 from numba import types
+from numba.core.base import BaseContext
+from numba.core.typing.templates import Signature
 from numba.extending import intrinsic
 
-from saddlesim.lanes.datatypes import Bits, Memory, Real, Rows, routine
+from saddlesim.lanes.annotations import Bits, Pointer, Reals
+from saddlesim.lanes.datatypes import Definition, Lanes, Rows, Values, routine
 from saddlesim.lanes.instructions import as_bits, as_real, full_integer, where
 
 _FLOAT, _LANE = ir.DoubleType(), ir.IntType(32)
 
 
-def _lane(builder: Any, value: Any, lane: int) -> Any:
+def _lane(builder: ir.IRBuilder, value: ir.Value, lane: int) -> ir.Value:
     return builder.extract_element(value, _LANE(lane)) if isinstance(value.type, ir.VectorType) else value
 
 
-def _address(builder: Any, rows: Rows, pointer: Any, positions: Any, lane: int) -> Any:
+def _address(builder: ir.IRBuilder, rows: Rows, pointer: ir.Value, positions: ir.Value, lane: int) -> ir.Value:
     offset = _lane(builder, positions, lane)
     if not rows.shared:
         offset = builder.add(builder.mul(offset, offset.type(rows.width)), offset.type(lane))
@@ -24,8 +25,8 @@ def _address(builder: Any, rows: Rows, pointer: Any, positions: Any, lane: int) 
 
 
 @intrinsic
-def _take(_: Any, rows: Any, positions: Any) -> Any:
-    def lower(_: Any, builder: Any, __: Any, args: Any) -> Any:
+def _take(_: object, rows: Rows, positions: Lanes) -> Definition:
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
         values = [
             builder.load(_address(builder, rows, args[0], args[1], lane), typ=_FLOAT) for lane in range(rows.width)
         ]
@@ -40,8 +41,8 @@ def _take(_: Any, rows: Any, positions: Any) -> Any:
 
 
 @intrinsic
-def _put(_: Any, rows: Any, positions: Any, values: Any) -> Any:
-    def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
+def _put(_: object, rows: Rows, positions: Lanes, values: Lanes) -> Definition:
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
         for lane in range(rows.width):
             builder.store(_lane(builder, args[2], lane), _address(builder, rows, args[0], args[1], lane))
         return context.get_dummy_value()
@@ -50,10 +51,10 @@ def _put(_: Any, rows: Any, positions: Any, values: Any) -> Any:
 
 
 @intrinsic
-def position(_: Any, table: Any, k: Any) -> Any:
+def position(_: object, table: Rows, k: types.Integer) -> Definition:
     """Entry k of a shared table of integers, as a plain number."""
 
-    def lower(_: Any, builder: Any, __: Any, args: Any) -> Any:
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
         entry = builder.load(builder.gep(args[0], [args[1]], source_etype=_FLOAT), typ=_FLOAT)
         return builder.bitcast(entry, ir.IntType(64))
 
@@ -64,17 +65,17 @@ def position(_: Any, table: Any, k: Any) -> Any:
 
 
 @routine
-def take(array: Memory, positions: Bits) -> Real:
+def take(array: Pointer, positions: Bits) -> Reals:
     return _take(array, positions)
 
 
 @routine
-def put(array: Memory, positions: Bits, values: Real) -> None:
+def put(array: Pointer, positions: Bits, values: Reals) -> None:
     _put(array, positions, values)
 
 
 @routine
-def _order_pair(order: Memory, keys: Memory, i: int, j: int) -> None:
+def _order_pair(order: Pointer, keys: Pointer, i: int, j: int) -> None:
     a, b, first, second = keys[i], keys[j], order[i], order[j]
     is_later = as_bits(first) > as_bits(second)
     swaps = where(a != a, (b == b) | is_later, (a > b) | ((a == b) & is_later))
@@ -83,7 +84,7 @@ def _order_pair(order: Memory, keys: Memory, i: int, j: int) -> None:
 
 
 @routine
-def argsort(out: Memory, keys: Memory, matrix: Memory, rows: int, length: int) -> None:
+def argsort(out: Pointer, keys: Pointer, matrix: Pointer, rows: int, length: int) -> None:
     """For each row, the stable order, with NaN last. `keys` is scratch.
 
     It is a bitonic network, whose comparisons are the same in every lane. All of them put the lesser entry

@@ -1,6 +1,7 @@
 """Arithmetic on lanes of int64, with NumPy's results also where the processor's are undefined."""
 
-from saddlesim.lanes.datatypes import Bits, Real, inline, routine
+from saddlesim.lanes.annotations import Bits, Reals
+from saddlesim.lanes.datatypes import inline, routine
 from saddlesim.lanes.instructions import (
     absolute,
     any_lane,
@@ -13,7 +14,7 @@ from saddlesim.lanes.instructions import (
 
 
 @inline
-def to_integer(x: Real) -> Bits:
+def to_integer(x: Reals) -> Bits:
     """Towards zero. What does not fit becomes the least integer."""
     return unguarded_to_integer(where(absolute(x) < 2.0**63, x, -(2.0**63)))
 

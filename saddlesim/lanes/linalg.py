@@ -1,17 +1,18 @@
 """Matrix products and the test for semidefiniteness, on lanes. Matrices are stored row by row."""
 
-from saddlesim.lanes.datatypes import Mask, Memory, Real, inline, routine
+from saddlesim.lanes.annotations import Mask, Pointer, Reals
+from saddlesim.lanes.datatypes import inline, routine
 from saddlesim.lanes.instructions import absolute, fma, full, maximum, where
 
 
 @inline
 def matmul(
-    out: Memory,
-    a: Memory,
+    out: Pointer,
+    a: Pointer,
     a_matrix: int,
     a_row: int,
     a_column: int,
-    b: Memory,
+    b: Pointer,
     b_matrix: int,
     b_row: int,
     b_column: int,
@@ -32,7 +33,7 @@ def matmul(
 
 
 @routine
-def _eliminate(work: Memory, matrix: Memory, shift: Real, d: int, witness: Memory) -> Mask:
+def _eliminate(work: Pointer, matrix: Pointer, shift: Reals, d: int, witness: Pointer) -> Mask:
     """Whether matrix + shift I is semidefinite, by LDL'. If not, `witness` gets the failing column."""
     for i in range(d):
         for j in range(i + 1):
@@ -56,7 +57,7 @@ def _eliminate(work: Memory, matrix: Memory, shift: Real, d: int, witness: Memor
 
 
 @routine
-def eigenvalues_at_least(witness: Memory, work: Memory, matrix: Memory, bound: Real, d: int) -> Mask:
+def eigenvalues_at_least(witness: Pointer, work: Pointer, matrix: Pointer, bound: Reals, d: int) -> Mask:
     """Whether no eigenvalue of a symmetric matrix is below `bound`.
 
     Where one is, `witness` gets a direction v with v'Hv <= bound v'v. `work` has d (d + 1) rows.

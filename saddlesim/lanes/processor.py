@@ -2,12 +2,15 @@
 
 import platform
 from functools import cache
-from typing import Any
 
 from llvmlite import binding, ir
 from numba import config, types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing.templates import Signature
 from numba.extending import intrinsic
+
+from saddlesim.lanes.datatypes import Definition, Values
 
 _X86 = platform.machine().lower() in ("x86_64", "amd64")
 FLUSH_SUBNORMALS = 0x8040  # the flush-to-zero and denormals-are-zero bits of MXCSR
@@ -22,24 +25,26 @@ def features() -> str:
 
 def register_lanes() -> int:
     """How many float64 values one vector register holds."""
-    return 8 if "+avx512f" in features() else 4 if "+avx" in features() else 2
+    if "+avx512f" in features():
+        return 8
+    return 4 if "+avx" in features() else 2
 
 
 def description() -> str:
     return f"{platform.machine()} {features().split()[0]}, {64 * register_lanes()}-bit vectors"
 
 
-def _control_register(builder: Any, instruction: str, slot: Any) -> None:
+def _control_register(builder: ir.IRBuilder, instruction: str, slot: ir.Value) -> None:
     pointer = builder.bitcast(slot, cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [pointer.type])
     builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.sse.{instruction}"), [pointer])
 
 
 @intrinsic
-def swap_subnormal_mode(_: Any, mode: Any) -> Any:
+def swap_subnormal_mode(_: object, mode: types.Integer) -> Definition:
     """Set this thread's handling of subnormals and return the old one. Only x86 is slow on them."""
 
-    def lower(_: Any, builder: Any, __: Any, args: Any) -> Any:
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
         if not _X86:
             return args[0]
         word = ir.IntType(32)
@@ -54,10 +59,12 @@ def swap_subnormal_mode(_: Any, mode: Any) -> Any:
 
 
 @intrinsic
-def call_kernel(_: Any, address: Any, block: Any, shared: Any, sizes: Any, steps: Any) -> Any:
+def call_kernel(
+    _: object, address: types.Integer, block: types.Array, shared: types.Array, sizes: types.Array, steps: types.Integer
+) -> Definition:
     """Call a compiled kernel by its address, so that the caller is compiled once for all kernels."""
 
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
         arrays = zip(signature.args[1:4], args[1:4], strict=True)
         values = [context.make_array(kind)(context, builder, array).data for kind, array in arrays] + [args[4]]
         kind = ir.FunctionType(ir.IntType(64), [value.type for value in values])

@@ -2,7 +2,8 @@
 
 from math import log, pi
 
-from saddlesim.lanes.datatypes import Bits, Memory, inline
+from saddlesim.lanes.annotations import Bits, Pointer
+from saddlesim.lanes.datatypes import inline
 from saddlesim.lanes.exponential import ONE, split
 from saddlesim.lanes.instructions import as_bits, as_real, fma, horner, sqrt, where
 from saddlesim.lanes.series import ATANH
@@ -13,7 +14,7 @@ _MINUS_TWO_LN2 = -2.0 * log(2.0)
 
 
 @inline
-def next_bits(stream: Memory) -> Bits:
+def next_bits(stream: Pointer) -> Bits:
     a, b, c, counter = as_bits(stream[0]), as_bits(stream[1]), as_bits(stream[2]), as_bits(stream[3])
     word = a + b + counter
     stream[0] = as_real(b ^ (b >> 11))
@@ -24,14 +25,14 @@ def next_bits(stream: Memory) -> Bits:
 
 
 @inline
-def uniforms(out: Memory, stream: Memory, count: int) -> None:
+def uniforms(out: Pointer, stream: Pointer, count: int) -> None:
     """Uniform on [0, 1), from the top 52 bits of one word each."""
     for i in range(count):
         out[i] = as_real((next_bits(stream) >> 12) | ONE) - 1.0
 
 
 @inline
-def normals(out: Memory, work: Memory, stream: Memory, pairs: int) -> None:
+def normals(out: Pointer, work: Pointer, stream: Pointer, pairs: int) -> None:
     """Standard normals by Box and Muller's method, two from each two words, with no branch.
 
     The first word gives the radius. The second gives an angle in a quarter turn, a swap and a sign.

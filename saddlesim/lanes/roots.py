@@ -4,19 +4,20 @@ Householder reflections take g to a multiple of e1 and G to a tridiagonal T. The
 then a short sum of shifted tridiagonal solves, with the nodes of `quadrature.py`.
 """
 
-from saddlesim.lanes.datatypes import Mask, Memory, Real, inline, routine
+from saddlesim.lanes.annotations import Mask, Pointer, Reals
+from saddlesim.lanes.datatypes import inline, routine
 from saddlesim.lanes.instructions import any_lane, as_bits, as_real, copysign, fma, full, sqrt, where
 from saddlesim.lanes.quadrature import CUTOFF, NARROW_LOW, NARROW_NODES, WIDE_LOW, WIDE_NODES
 
 
 @inline
-def _unit(total: Real) -> Real:
+def _unit(total: Reals) -> Reals:
     """The power of two u that brings u^2 total into [1/4, 1). Scaling by it is exact."""
     return as_real((1534 - (((as_bits(total) >> 52) + 1) >> 1)) << 52)
 
 
 @inline
-def inverse_root_2(out: Memory, matrix: Memory, g: Memory, inside: Real, outside: Real) -> None:
+def inverse_root_2(out: Pointer, matrix: Pointer, g: Pointer, inside: Reals, outside: Reals) -> None:
     """The closed form for d = 2, where G^(1/2) = (G + s I) / t, s^2 = det G and t^2 = tr G + 2s."""
     a, b, c = matrix[0] + inside, matrix[2], matrix[3] + inside
     unit = _unit(fma(outside, outside, a + c))
@@ -34,7 +35,7 @@ def inverse_root_2(out: Memory, matrix: Memory, g: Memory, inside: Real, outside
 
 
 @routine
-def _tridiagonalise(a: Memory, off: Memory, p: Memory, d: int) -> None:
+def _tridiagonalise(a: Pointer, off: Pointer, p: Pointer, d: int) -> None:
     """Reduce [g | G], stored by columns of d rows, in place. Column k ends as the k-th reflector."""
     for k in range(d):
         u, norm2 = a + k * d, full(a, 0.0)
@@ -66,7 +67,7 @@ def _tridiagonalise(a: Memory, off: Memory, p: Memory, d: int) -> None:
 
 
 @routine
-def _exceeds(diagonal: Memory, off: Memory, d: int, bound: Real) -> Mask:
+def _exceeds(diagonal: Pointer, off: Pointer, d: int, bound: Reals) -> Mask:
     """Whether every eigenvalue of a tridiagonal matrix is above `bound` (Sturm's test)."""
     pivot = diagonal[0] - bound
     above = pivot > 0.0
@@ -77,7 +78,7 @@ def _exceeds(diagonal: Memory, off: Memory, d: int, bound: Real) -> Mask:
 
 
 @inline
-def _add_solve(out: Memory, diagonal: Memory, off: Memory, p: Memory, d: int, shift: Real, weight: Real) -> None:
+def _add_solve(out: Pointer, diagonal: Pointer, off: Pointer, p: Pointer, d: int, shift: Reals, weight: Reals) -> None:
     """out += weight (T + shift I)^(-1) off[0] e1."""
     carried = full(out, 0.0)
     for i in range(d - 1, -1, -1):
@@ -91,7 +92,7 @@ def _add_solve(out: Memory, diagonal: Memory, off: Memory, p: Memory, d: int, sh
 
 @routine
 def inverse_root(
-    out: Memory, work: Memory, matrix: Memory, g: Memory, inside: Real, outside: Real, nodes: Memory, d: int
+    out: Pointer, work: Pointer, matrix: Pointer, g: Pointer, inside: Reals, outside: Reals, nodes: Pointer, d: int
 ) -> None:
     """((G + inside I)^(1/2) + outside I)^(-1) g. `work` has d (d + 4) rows."""
     diagonal, off, p = work + d * (d + 1), work + d * (d + 2), work + d * (d + 3)

@@ -2,21 +2,22 @@
 
 from math import log
 
-from saddlesim.lanes.datatypes import Memory, routine
+from saddlesim.lanes.annotations import Pointer
+from saddlesim.lanes.datatypes import routine
 from saddlesim.lanes.exponential import exp
 from saddlesim.lanes.instructions import across, floats, fma, full, like
 
 
 @routine
 def cross_entropy(
-    classes: Memory,
-    out: Memory,
-    weights: Memory,
-    examples: Memory,
+    classes: Pointer,
+    out: Pointer,
+    weights: Pointer,
+    examples: Pointer,
     count: int,
-    starts: Memory,
-    entries: Memory,
-    labels: Memory,
+    starts: Pointer,
+    entries: Pointer,
+    labels: Pointer,
     features: int,
 ) -> None:
     """The gradient of the mean loss over `count` examples, and then that loss.

@@ -2,7 +2,8 @@
 
 from math import inf, pi
 
-from saddlesim.lanes.datatypes import Real, inline, routine
+from saddlesim.lanes.annotations import RealOperand, Reals
+from saddlesim.lanes.datatypes import inline, routine
 from saddlesim.lanes.instructions import (
     absolute,
     any_lane,
@@ -26,19 +27,19 @@ LARGE = 1e9  # beyond it, reduction needs more digits of pi
 
 
 @inline
-def near_zero(a: Real) -> tuple[Real, Real]:
+def near_zero(a: Reals) -> tuple[Reals, Reals]:
     """sin(a) and cos(a) for |a| <= pi / 4."""
     z = a * a
     return fma(a * z, horner(z, SIN), a), fma(z, horner(z, COS), 1.0)
 
 
 @routine
-def _by_libm(x: Real) -> tuple[Real, Real]:
+def _by_libm(x: Reals) -> tuple[Reals, Reals]:
     return libm_sin(x), libm_cos(x)
 
 
 @routine
-def _sin_cos(x: Real) -> tuple[Real, Real]:
+def _sin_cos(x: Reals) -> tuple[Reals, Reals]:
     shifted = fma(x, 2 / pi, ROUNDER)
     k, quadrant = ROUNDER - shifted, as_bits(shifted)
     s, c = near_zero(exact_fma(k, HALF_PI[2], exact_fma(k, HALF_PI[1], exact_fma(k, HALF_PI[0], x))))
@@ -53,23 +54,23 @@ def _sin_cos(x: Real) -> tuple[Real, Real]:
 
 
 @inline
-def sin(x: Real) -> Real:
+def sin(x: Reals) -> Reals:
     return _sin_cos(x)[0]
 
 
 @inline
-def cos(x: Real) -> Real:
+def cos(x: Reals) -> Reals:
     return _sin_cos(x)[1]
 
 
 @inline
-def tan(x: Real) -> Real:
+def tan(x: Reals) -> Reals:
     sine, cosine = _sin_cos(x)
     return sine / cosine
 
 
 @inline
-def _angle(y: Real, x: Real) -> Real:
+def _angle(y: Reals, x: RealOperand) -> Reals:
     """atan(y / x) for y, x >= 0, as the nearest of 0, atan(1/2), pi / 4 and pi / 2 and a small rest."""
     small, half, whole = y <= 7 / 16 * x, y <= 11 / 16 * x, y <= 39 / 16 * x
     above = where(small, y, where(half, 2.0 * y - x, where(whole, y - x, -x)))
@@ -79,23 +80,23 @@ def _angle(y: Real, x: Real) -> Real:
 
 
 @inline
-def arctan(x: Real) -> Real:
+def arctan(x: Reals) -> Reals:
     return copysign(_angle(absolute(x), 1.0), x)
 
 
 @inline
-def arcsin(x: Real) -> Real:
+def arcsin(x: Reals) -> Reals:
     return copysign(_angle(absolute(x), sqrt(exact_fma(-x, x, 1.0))), x)
 
 
 @inline
-def arccos(x: Real) -> Real:
+def arccos(x: Reals) -> Reals:
     angle = _angle(sqrt(exact_fma(-x, x, 1.0)), absolute(x))
     return where(x < 0.0, pi - angle, angle)
 
 
 @inline
-def arctan2(y: Real, x: Real) -> Real:
+def arctan2(y: Reals, x: Reals) -> Reals:
     rise, run = absolute(y), absolute(x)
     larger = maximum(rise, run)
     # Infinities and zeros become directions, and the rest are scaled so that no sum overflows.
