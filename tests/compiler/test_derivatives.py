@@ -35,6 +35,7 @@ LEFT_OUT = {
     "an untaken branch": lambda x: np.sum(np.where(x > 1, np.log(x), 0.0)),
     "nested branches": lambda x: np.sum(np.where(x > -0.5, np.where(x > 1, np.log(x), 0.0), 0 * np.exp(x))),
     "a branch with an infinite factor": lambda x: np.log(x[2]) + np.where(x[0] > 0, np.inf * x[0], 0.0),
+    "a remainder by zero": lambda x: np.where(x[1] > 1, x[0] % x[1], np.log(x[2])),
     "an index": lambda x: np.log(x)[2],
     "a slice of a chain": lambda x: np.sum(2 * np.log(np.sqrt(x))[2:]),
     "a mask": lambda x: np.sum(np.log(x)[x > 1]),

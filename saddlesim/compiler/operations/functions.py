@@ -70,6 +70,7 @@ def _rest_of_division(ufunc: np.ufunc) -> Function:
         f"integer_{ufunc.__name__}({{0}}, {{1}})",
         derivatives=[lambda s, y, a, b: s, lambda s, y, a, b: s * np.rint((y - a) / b)],
         corner=lambda a, b: ufunc(a, b) == 0,
+        is_singular=True,
     )
 
 
