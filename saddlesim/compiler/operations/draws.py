@@ -58,5 +58,6 @@ class Normals(Draw):
         return np.ravel(radius[:, None] * np.where((second & 2)[:, None], pairs[:, ::-1], pairs))
 
     def code(self, node: Node, call: Call) -> str:
-        (stream, numbers), pairs = call.results, self.count // 2
+        stream, numbers = call.results
+        pairs = self.count // 2
         return f"normals({numbers}, {call.workspace(pairs)}, {stream}, {call.size(pairs)})"

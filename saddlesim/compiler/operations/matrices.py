@@ -73,6 +73,8 @@ class EigenvaluesAtLeast(Routine):
         return (witness if passes else vectors[:, 0]), passes
 
     def code(self, node: Node, call: Call) -> str:
-        (witness, passes), (_, matrix, bound), d = call.results, call.inputs, node.size
+        witness, passes = call.results
+        _, matrix, bound = call.inputs
+        d = node.size
         work = call.workspace(d * (d + 1))
         return f"{passes} = eigenvalues_at_least({witness}, {work}, {matrix}, {bound}, {call.size(d)})"

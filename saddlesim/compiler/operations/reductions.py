@@ -130,7 +130,8 @@ def anywhere(mask: Node) -> Node:
 
 def reduce_by_halves(ufunc: np.ufunc, array: Node) -> Node:
     """Any associative function along the first axis, as a tree of element-wise calls, whose derivatives it has."""
-    while (length := array.shape[0]) > 1:
+    while array.shape[0] > 1:
+        length = array.shape[0]
         positions, half = positions_in(array.shape), length // 2
         pairs = ufunc(gather(array, positions[:half]), gather(array, positions[half : 2 * half]))
         odd_one_out = gather(array, positions[2 * half :])

@@ -52,7 +52,8 @@ def _through_map(node: Node, k: int, after: _Cotangent, hazards: Hazards) -> _Co
     assert isinstance(node.operation, Map)
     function, argument = node.operation.function, node.inputs[k]
     value, live = node.operation.pullback(node, k, after.value), after.live
-    if function.counts and (test := function.counts[k]):
+    test = function.counts[k] if function.counts else None
+    if test is not None:
         picked = as_node(test(*node.inputs))
         value, live = select(picked, value, 0.0), live & picked
     elif node in hazards.non_finite:
