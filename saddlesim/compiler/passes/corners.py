@@ -9,9 +9,10 @@ import operator
 from collections.abc import Iterable
 from functools import lru_cache
 from functools import reduce as fold
-from typing import Any, TypeVar
+from typing import TypeVar, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from saddlesim.arrays import Array
 from saddlesim.compiler.graph import Node, constant, in_order, substituted
@@ -55,7 +56,11 @@ def probe(x: Values, offset: Values) -> Values:
     return x + np.maximum(np.abs(x), 1.0) * offset
 
 
-def is_jump(near_gap: Values, far_gap: Values, value: Values) -> Any:
+@overload
+def is_jump(near_gap: Node, far_gap: Node, value: Node) -> Node: ...
+@overload
+def is_jump(near_gap: Array, far_gap: Array, value: Array) -> NDArray[np.bool_]: ...
+def is_jump(near_gap: Values, far_gap: Values, value: Values) -> Node | NDArray[np.bool_]:
     return (near_gap > 0.5 * far_gap) & (near_gap > ROUNDING * (1 + np.abs(value)))
 
 
