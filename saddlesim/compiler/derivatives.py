@@ -5,7 +5,6 @@ variable's place. Calls nest, and a nested one is left as the rules give it, wit
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -45,7 +44,7 @@ class _Graph:
             return constant(evaluate([node], {self.argument: self.point.known})[0])
         return substituted([node], {self.argument: self.point})[0]
 
-    def answer(self, node: Node) -> Any:
+    def answer(self, node: Node) -> np.ndarray:
         """A node of this graph, at the point: an ordinary array if nothing in it is traced."""
         for holds, message in self._requirements:
             holds = self._at_point(holds)
@@ -54,7 +53,7 @@ class _Graph:
             with recording() as current:
                 current.requirements.append(Requirement(holds, message))
         found = self._at_point(node)
-        return Traced.of(found) if found.known is None else np.array(found.known)[()]
+        return result(found) if found.known is None else np.array(found.known)[()]
 
 
 def is_nested(x: Array) -> bool:

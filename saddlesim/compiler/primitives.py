@@ -8,7 +8,7 @@ import numpy as np
 
 from saddlesim.arrays import Array, Real, Shape, Truth
 from saddlesim.compiler.frontend.array import StandIn, Traced, result
-from saddlesim.compiler.frontend.conversions import is_varying, node_of, plain, stand_ins
+from saddlesim.compiler.frontend.conversions import has_stand_ins, is_varying, node_of, plain
 from saddlesim.compiler.frontend.recording import Requirement, recording
 from saddlesim.compiler.graph import BOOLEAN, INTEGER, REAL, Operation, apply, constant, parts
 from saddlesim.compiler.operations import control
@@ -20,7 +20,7 @@ from saddlesim.lanes import quadrature
 T = TypeVar("T")
 
 
-def call(operation: Operation, *operands: object) -> Sequence[Any]:
+def call(operation: Operation, *operands: object) -> Sequence[np.ndarray]:
     """The results of one operation: recorded if any operand is traced, and otherwise computed by NumPy."""
     if not is_varying(*operands):
         return operation.evaluate(*(np.asarray(operand) for operand in operands))
@@ -31,7 +31,7 @@ def as_array(value: object) -> Any:
     """One array or number, for what a method returned: it may be a list, or an array that holds stand-ins."""
     if is_varying(value):
         return Traced.of(node_of(value))
-    if isinstance(value, list | tuple | StandIn) or any(True for _ in stand_ins(value)):
+    if isinstance(value, list | tuple | StandIn) or has_stand_ins(value):
         return np.array(node_of(value).known)[()]
     return value
 
@@ -42,7 +42,7 @@ def own_copy(value: T, like: object) -> T:
     return copy
 
 
-def as_integers(bits: Array) -> Any:
+def as_integers(bits: Array) -> np.ndarray:
     """The integers that have the same bits as these floats."""
     return call(Map(SAME_BITS, INTEGER), bits)[0]
 
@@ -104,7 +104,7 @@ def when(condition: Truth, compute: Callable[[], T], otherwise: Any = 0.0, strea
     return tuple(results) if is_tuple else results[0]  # type: ignore[return-value]
 
 
-def for_each_row(matrix: Array, body: Callable[[Array], Sequence[Real | Truth]], like: object) -> list[Any]:
+def for_each_row(matrix: Array, body: Callable[[Array], Sequence[Real | Truth]], like: object) -> list[np.ndarray]:
     """Each result of `body`, stacked over the rows of a matrix. It is one loop in a kernel, if `like` is traced."""
     if not is_varying(like):
         return [np.array(stack) for stack in zip(*map(body, matrix), strict=True)]
@@ -115,7 +115,7 @@ def for_each_row(matrix: Array, body: Callable[[Array], Sequence[Real | Truth]],
     return [result(stack) for stack in stacks]
 
 
-def _real(value: object) -> Any:
+def _real(value: Real) -> Array:
     return result(cast(node_of(value), REAL)) if is_varying(value) else np.asarray(value, float)
 
 

@@ -7,14 +7,15 @@ do the same to the positions, so NumPy itself decides what is a view and what is
 from __future__ import annotations
 
 import operator
+import typing
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from math import prod
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from saddlesim.arrays import Shape
 from saddlesim.compiler.frontend.storage import Storage
@@ -23,16 +24,27 @@ from saddlesim.compiler.operations.elementwise import cast
 from saddlesim.compiler.operations.indexing import broadcast, gather, positions_in, reshape
 from saddlesim.errors import InputError
 
+Order = Literal["K", "A", "C", "F"] | None
+
 # What to do for each of NumPy's functions, for the methods of its ufuncs, and for indexing and calling as such.
 # The package `rules` fills it.
 RULES: dict[object, Callable[..., Any]] = {}
 
 # The methods of an array that do as NumPy's function of the same name does.
 _METHODS = {
-    "all", "any", "argmax", "argmin", "argpartition", "argsort", "clip", "conj", "conjugate", "cumprod", "cumsum",
+    "all", "any", "argmax", "argmin", "argpartition", "argsort", "choose", "cumprod", "cumsum",
     "diagonal", "dot", "max", "mean", "min", "nonzero", "prod", "put", "ravel", "repeat", "round", "searchsorted",
     "squeeze", "std", "sum", "swapaxes", "take", "trace", "var",
 }  # fmt: skip
+
+NOT_A_SIZE = (
+    "this value differs between runs, so it cannot set a size, a slice or a range, nor index a list or a plain "
+    "array; use a mask such as np.arange(n) < k, index np.array(...) with it, or work it out in prepare()"
+)
+_NOT_A_FLOAT = (
+    "this value differs between runs, so it is no plain float; leave out float(), use NumPy's functions, "
+    "not math's, and assign only into arrays that np.zeros or np.array makes inside the method"
+)
 
 
 class StandIn(NDArrayOperatorsMixin):
@@ -44,10 +56,22 @@ class StandIn(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: object, **options: object) -> Any:
         return RULES[operator.call](ufunc if method == "__call__" else getattr(ufunc, method), *args, **options)
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
+    def as_numpy(self) -> np.ndarray:
+        """Itself, typed as what it stands in for, so that rules are checked as the NumPy code that they are."""
+        return typing.cast(np.ndarray, self)
+
+    def clip(
+        self, min: ArrayLike | None = None, max: ArrayLike | None = None, out: np.ndarray | None = None
+    ) -> np.ndarray:
+        return RULES[operator.call](np.clip, self, min, max, out=out)
+
+    def __getattr__(self, name: str) -> Callable[..., np.ndarray]:
         if name in _METHODS:
             return partial(getattr(np, name), self)
-        raise AttributeError(f"an array that is being compiled has no attribute {name!r}")
+        raise AttributeError(
+            f"an array that is being compiled has no attribute {name!r}; "
+            "use the functions that the manual lists under Extending"
+        )
 
 
 class Traced(StandIn):
@@ -70,7 +94,9 @@ class Traced(StandIn):
 
     @cached_property
     def positions(self) -> np.ndarray:
-        return positions_in(self.shape)
+        """For a single number it is one of NumPy's scalars, so that its `T` and `real` are single numbers too."""
+        positions = positions_in(self.shape)
+        return positions[()] if self.is_scalar else positions
 
     @cached_property
     def positions_node(self) -> Node:
@@ -87,30 +113,32 @@ class Traced(StandIn):
         """Its values, if they are the same in every run and at every step."""
         return self.node.known
 
-    def view(self, arrange: Callable[[np.ndarray], Any]) -> Any:
+    def rearranged(self, arrange: Callable[[np.ndarray], ArrayLike]) -> np.ndarray:
         """What `arrange` would give on this array, for a function that only moves entries about."""
-        return self._at(arrange(self.positions))
+        return self.at_positions(arrange(self.positions))
 
-    def _at(self, positions: Any) -> Any:
-        if isinstance(positions, list | tuple):
-            return type(positions)(map(self._at, positions))
+    def at_positions(self, positions: ArrayLike) -> np.ndarray:
+        """A view, if these positions are a view of its own, and otherwise a copy."""
         if not isinstance(positions, np.ndarray):
             return result(gather(self.storage.contents(), positions))
         if np.may_share_memory(positions, self.positions) and not self.is_scalar:
-            return Traced(self.storage, positions)
+            return Traced(self.storage, positions).as_numpy()
         return as_array(gather(self.storage.contents(), positions), layout=positions)
 
-    def write(self, positions: Node, values: Node) -> None:
-        """Assign to some positions of the storage, converting and broadcasting the value as NumPy does."""
+    def check_writable(self) -> None:
         if self.is_scalar:
             raise TypeError("a single number cannot be assigned into")
         if not (self._is_whole or self.positions.flags.writeable):
             raise ValueError("assignment destination is read-only")
+
+    def write(self, positions: Node, values: Node) -> None:
+        """Assign to some positions of the storage, converting and broadcasting the value as NumPy does."""
+        self.check_writable()
         while values.ndim > positions.ndim and values.shape[0] == 1:
             values = reshape(values, values.shape[1:])
         self.storage.write(positions, broadcast(cast(values, self.dtype), positions.shape))
 
-    def __getitem__(self, key: object) -> Any:
+    def __getitem__(self, key: object) -> np.ndarray:
         return RULES[operator.getitem](self, key)
 
     def __setitem__(self, key: object, value: object) -> None:
@@ -133,47 +161,62 @@ class Traced(StandIn):
         return prod(self.shape)
 
     @property
-    def T(self) -> Traced:
-        return self.view(np.transpose)
+    def T(self) -> np.ndarray:
+        return self.rearranged(np.transpose)
 
     @property
-    def mT(self) -> Traced:
-        return self.view(np.matrix_transpose)
+    def mT(self) -> np.ndarray:
+        return self.rearranged(np.matrix_transpose)
 
     @property
     def real(self) -> Traced:
         return self
 
     @property
+    def imag(self) -> np.ndarray:
+        zeros = constant(np.zeros(self.shape, self.dtype))
+        return result(zeros) if self.is_scalar else as_array(zeros, layout=self.positions.copy("A"))
+
+    def conjugate(self) -> Traced:
+        return self
+
+    conj = conjugate
+
+    @property
     def flat(self) -> Traced:
-        return Traced(self.storage, self.positions.ravel())
+        positions = self.positions.flatten()
+        positions.flags.writeable = self.positions.flags.writeable
+        return _Flat(self.storage, positions)
 
     @flat.setter
-    def flat(self, value: object) -> None:
+    def flat(self, value: ArrayLike) -> None:
         self.flat[:] = RULES[operator.call](np.resize, value, self.size)
 
-    def reshape(self, *shape: Any, **options: Any) -> Traced:
-        return self.view(lambda positions: positions.reshape(*shape, **options))
+    def reshape(self, *shape: Any, **options: Any) -> np.ndarray:
+        return self.at_positions(self.positions.reshape(*shape, **options))
 
-    def transpose(self, *axes: Any) -> Traced:
-        return self.view(lambda positions: positions.transpose(*axes))
+    def transpose(self, *axes: Any) -> np.ndarray:
+        return self.at_positions(self.positions.transpose(*axes))
 
-    def flatten(self, order: Any = "C") -> Traced:
-        return self.view(lambda positions: positions.flatten(order))
+    def flatten(self, order: Order = "C") -> np.ndarray:
+        return self.at_positions(self.positions.flatten(order))
 
-    def copy(self, order: Any = "C") -> Traced:
-        return self if self.is_scalar else self.view(lambda positions: positions.copy(order))
+    def copy(self, order: Order = "C") -> np.ndarray:
+        return self.as_numpy() if self.is_scalar else self.at_positions(self.positions.copy(order))
 
-    def __copy__(self) -> Traced:
+    def view(self) -> np.ndarray:
+        return self.at_positions(self.positions.view())
+
+    def __copy__(self) -> np.ndarray:
         return self.copy("K")
 
-    def __deepcopy__(self, _: object) -> Traced:
+    def __deepcopy__(self, _: object) -> np.ndarray:
         return self.copy("K")
 
-    def astype(self, dtype: DTypeLike, copy: bool = True) -> Any:
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> np.ndarray:
         wanted = np.dtype(dtype)
         if wanted == self.dtype:
-            return self.copy("K") if copy else self
+            return self.copy("K") if copy else self.as_numpy()
         if wanted not in DTYPES:
             if self.known is not None:
                 return self.known.astype(wanted)
@@ -181,36 +224,46 @@ class Traced(StandIn):
         converted = cast(self.node, wanted)
         return result(converted) if self.is_scalar else as_array(converted, layout=self.positions)
 
-    def fill(self, value: object) -> None:
+    def fill(self, value: ArrayLike) -> None:
         self[...] = value
 
-    def sort(self, *args: Any, **options: Any) -> None:
-        self[...] = np.sort(self, *args, **options)
+    def sort(self, axis: int = -1, kind: object = None, *, stable: object = None) -> None:
+        self[...] = np.sort(self, axis)
 
-    def item(self, *index: Any) -> Any:
-        return result(gather(self.storage.contents(), self.positions.item(*index)))
+    def partition(self, kth: ArrayLike, axis: int = -1) -> None:
+        self.sort(axis)
 
-    def tolist(self) -> Any:
+    def item(self, *index: int) -> np.ndarray:
+        return self.at_positions(self.positions.item(*index))
+
+    def tolist(self) -> object:
         if self.known is not None:
             return self.known.tolist()
-        return [row.tolist() for row in self] if self.shape else self.item()
+        if self.ndim > 1:
+            return [row.tolist() for row in self]
+        return list(self) if self.shape else self.item()
 
-    def __round__(self, digits: int | None = None) -> Any:
-        return np.rint(self).astype(int) if digits is None else np.round(self, digits)
+    def __round__(self, digits: int | None = None) -> np.ndarray:
+        if digits is not None:
+            return np.round(self, digits)
+        return np.rint(self.astype(float)).astype(int) if self.dtype.kind == "f" else self.astype(int)
+
+    def __contains__(self, value: object) -> bool:
+        return bool(np.any(self == value))
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[np.ndarray]:
         return (self[i] for i in range(len(self)))
 
     def __repr__(self) -> str:
-        return (
-            f"<an array of shape {self.shape}, with a value for each run>" if self.known is None else repr(self.known)
-        )
+        if self.known is None:
+            return f"<an array of shape {self.shape}, with a value for each run>"
+        return repr(self.known)
 
-    def __format__(self, _: str) -> str:
-        return repr(self)
+    def __format__(self, specification: str) -> str:
+        return repr(self) if self.known is None else format(self.known, specification)
 
     # A value that differs between runs never becomes a plain one.
 
@@ -227,11 +280,7 @@ class Traced(StandIn):
         return bool(self.known_or(refusal))
 
     def __float__(self) -> float:
-        refusal = (
-            "this value differs between runs, so it is no plain float; leave out float(), use NumPy's functions, "
-            "not math's, and assign only into arrays that np.zeros or np.array makes inside the method"
-        )
-        return float(self.known_or(refusal))
+        return float(self.known_or(_NOT_A_FLOAT))
 
     def __int__(self) -> int:
         refusal = "this value differs between runs, so it is no plain int; use astype(int), or work it out in prepare()"
@@ -247,24 +296,28 @@ class Traced(StandIn):
         if self.dtype.kind != "f":
             raise InputError(NOT_A_SIZE)
         if dtype is not None and np.dtype(dtype) != object:
-            float(self)
+            raise InputError(_NOT_A_FLOAT)
         entries = np.empty(self.size, object)
         for k, entry in enumerate(self.flat):
             entries[k] = entry
         return entries.reshape(self.shape)
 
 
-NOT_A_SIZE = (
-    "this value differs between runs, so it cannot set a size, a slice or a range, nor index a list or a plain "
-    "array; use a mask such as np.arange(n) < k, index np.array(...) with it, or work it out in prepare()"
-)
+class _Flat(Traced):
+    """`array.flat`, which writes into the array, but whose slices are copies."""
+
+    def __getitem__(self, key: object) -> np.ndarray:
+        return super().__getitem__(key).copy()
 
 
-def as_array(node: Node, layout: np.ndarray | None = None) -> Traced:
-    """A new array, even if it has no axes."""
-    return Traced.of(node, layout) if node.shape else Traced(Storage(node))
+def as_array(node: Node, layout: np.ndarray | None = None) -> np.ndarray:
+    """A new traced array, even if it has no axes."""
+    array = Traced.of(node, layout) if node.shape else Traced(Storage(node))
+    return array.as_numpy()
 
 
-def result(node: Node) -> Any:
+def result(node: Node) -> np.ndarray:
     """What a function of NumPy returns: an array, or a single number, which is an ordinary one if it is known."""
-    return node.known[()] if node.known is not None and not node.shape else Traced.of(node)
+    if node.known is not None and not node.shape:
+        return node.known[()]
+    return Traced.of(node).as_numpy()

@@ -1,12 +1,13 @@
 """Converts what NumPy would take as an array, such as a list of stand-ins, to a node, a stand-in or plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 import numpy as np
 
-from saddlesim.compiler.frontend.array import NOT_A_SIZE, StandIn, Traced, as_array
+from saddlesim.compiler.frontend.array import NOT_A_SIZE, StandIn, Traced
 from saddlesim.compiler.frontend.recording import CURRENT
+from saddlesim.compiler.frontend.storage import Storage
 from saddlesim.compiler.graph import Node, constant
 from saddlesim.compiler.operations.elementwise import cast
 from saddlesim.compiler.operations.indexing import concatenate, reshape
@@ -31,6 +32,10 @@ def stand_ins(value: object) -> Iterator[StandIn]:
             pending += _items(value) or ()
 
 
+def has_stand_ins(value: object) -> bool:
+    return next(stand_ins(value), None) is not None
+
+
 def is_varying(*values: object) -> bool:
     """Whether any of the values holds something that differs between runs or steps."""
     return any(not isinstance(found, Traced) or found.known is None for found in stand_ins(values))
@@ -52,7 +57,7 @@ def node_of(value: object) -> Node:
     if isinstance(value, StandIn):
         refuse_selection()
     items = _items(value)
-    if items is not None and any(True for _ in stand_ins(items)):
+    if items is not None and has_stand_ins(items):
         nodes = [node_of(item) for item in items]
         if len({node.shape for node in nodes}) > 1:
             raise ValueError("the items of this array have different shapes")
@@ -64,17 +69,31 @@ def node_of(value: object) -> Node:
     return constant(array)
 
 
-def traced(value: object) -> Any:
+def stand_in(value: object) -> Traced:
     """The value itself if it is traced, and otherwise a traced copy."""
     if isinstance(value, Traced):
         return value
-    return as_array(node_of(value), value) if isinstance(value, np.ndarray) else Traced.of(node_of(value))
+    node = node_of(value)
+    if not isinstance(value, np.ndarray):
+        return Traced.of(node)
+    return Traced.of(node, value) if node.shape else Traced(Storage(node))
+
+
+def traced(value: object) -> np.ndarray:
+    """`stand_in`, for code that treats it as a NumPy array."""
+    return stand_in(value).as_numpy()
 
 
 def plain(value: Any) -> Any:
-    """The value with ordinary arrays for its stand-ins, which must be known."""
+    """Any argument, with ordinary arrays for its stand-ins, which must be known."""
     if isinstance(value, Traced):
-        return np.array(value.known_or(NOT_A_SIZE))[()]
+        array = np.empty_like(value.positions, value.dtype)
+        array[...] = value.known_or(NOT_A_SIZE)
+        return array[()] if value.is_scalar else array
     if isinstance(value, StandIn):
         refuse_selection()
     return type(value)(map(plain, value)) if type(value) in (list, tuple) else value
+
+
+def plain_options(options: Mapping[str, object]) -> dict[str, object]:
+    return {name: plain(value) for name, value in options.items()}

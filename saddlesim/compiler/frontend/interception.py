@@ -14,31 +14,43 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType, FrameType, ModuleType
-from typing import Any
 
 import numpy as np
 
 from saddlesim.compiler.blame import is_users
 from saddlesim.compiler.frontend.recording import CURRENT, Recording, recording
+from saddlesim.compiler.frontend.rules.arranging import joined_by
 from saddlesim.compiler.frontend.rules.calling import call
 
 # These are also wrapped under the names that `from numpy import zeros` gives them.
 _CREATORS = (np.zeros, np.ones, np.empty, np.full, np.eye, np.identity, np.arange, np.linspace, np.array, np.asarray)
+_JOINERS = ("r_", "c_")
 _ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
 class _Wrapper:
-    function: Callable[..., Any]
+    function: Callable[..., object]
 
-    def __call__(self, *args: object, **options: object) -> Any:
+    def __call__(self, *args: object, **options: object) -> object:
         if CURRENT.get() is None:  # it has been kept, and is now called by ordinary code
             return self.function(*args, **options)
         return call(self.function, *args, **options)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         attribute = getattr(self.function, name)
         return _Wrapper(attribute) if callable(attribute) else attribute  # such as np.maximum.reduce
+
+
+@dataclass(frozen=True)
+class _Joiner:
+    """`np.r_` or `np.c_`, which are indexed and not called."""
+
+    join: Callable[[tuple], np.ndarray]
+
+    def __getitem__(self, key: object) -> np.ndarray:
+        parts = key if isinstance(key, tuple) else (key,)
+        return self.join(parts) if CURRENT.get() is None else joined_by(self.join, parts)
 
 
 @lru_cache(maxsize=1024)
@@ -56,12 +68,14 @@ def _is_spelled_by_the_user(frame: FrameType, name: str) -> bool:
 class _InterceptedModule(ModuleType):
     """The class of `numpy` while code is traced. Python documents this way to customise a module's attributes."""
 
-    def __getattribute__(self, name: str) -> Any:
+    def __getattribute__(self, name: str) -> object:
         attribute = super().__getattribute__(name)
+        if CURRENT.get() is None or not _is_spelled_by_the_user(sys._getframe(1), name):
+            return attribute
+        if name in _JOINERS:
+            return _Joiner(attribute.__getitem__)
         is_function = callable(attribute) and not isinstance(attribute, type)
-        if is_function and CURRENT.get() is not None and _is_spelled_by_the_user(sys._getframe(1), name):
-            return _Wrapper(attribute)
-        return attribute
+        return _Wrapper(attribute) if is_function else attribute
 
     def __reduce__(self) -> tuple[Callable[[str], ModuleType], tuple[str]]:
         return importlib.import_module, (self.__name__,)

@@ -32,16 +32,18 @@ def inside(index: Node, length: int) -> Node:
     return select(is_inside, select(index < 0, index + length, index), 0)
 
 
-def positions_of(key: Sequence[object], shape: Shape) -> Node:
-    """The positions, in an array of this shape, of `array[key]`. The key's nodes are its varying integers.
+def with_zeros(key: Sequence[object]) -> tuple:
+    """The index with zeros in place of each node. It picks a result of the same shape."""
+    return tuple(np.zeros(part.shape, int) if isinstance(part, Node) else part for part in key)
 
-    NumPy works out the result's shape, from the same key with zeros in place of each node.
-    """
+
+def positions_of(key: Sequence[object], shape: Shape) -> Node:
+    """The positions, in an array of this shape, of `array[key]`. The key's nodes are its varying integers."""
     varying = {k: part for k, part in enumerate(key) if isinstance(part, Node)}
     if any(index.dtype != INTEGER for index in varying.values()):
         raise InputError("an index must hold integers or booleans; convert it with astype(int)")
-    zeros: list = [np.zeros(part.shape, int) if isinstance(part, Node) else part for part in key]
-    positions = constant(positions_in(shape)[tuple(zeros)])
+    zeros = with_zeros(key)
+    positions = constant(positions_in(shape)[zeros])
     axes = axes_of(key, len(shape))
     for k, index in varying.items():
         # An array that counts along the axis shows which entry of this index each entry of the result uses.

@@ -31,8 +31,9 @@ class Recording:
 
     def mark_stale(self, array: np.ndarray) -> None:
         """Note that a plain array should hold traced values by now, so that any further use of it is caught."""
-        self._stale.append((array, array.copy()))
+        contents = array.copy()
         array[...] = _STALE.view(REAL)
+        self._stale.append((array, contents))
 
     def check_fresh(self, array: np.ndarray) -> None:
         if self._stale and array.dtype == REAL and np.any(array.view(INTEGER) & ~_SIGN == _STALE):
@@ -66,6 +67,8 @@ def recording() -> Iterator[Recording]:
 
 def require(holds: Node, message: str) -> None:
     """Refuse now if this is known to fail. If only a run can tell, that run will end with the message."""
+    if not holds.size:
+        return
     everywhere = reduce(np.minimum, holds)
     if everywhere.known is None:
         with recording() as current:

@@ -2,6 +2,7 @@
 
 from saddlesim.compiler.graph import Node, apply
 from saddlesim.compiler.operations.indexing import Scatter, gather
+from saddlesim.errors import InputError
 
 
 class Storage:
@@ -31,3 +32,10 @@ class PartOfStorage(Storage):
 
     def replace(self, node: Node) -> None:
         self._whole.write(self._positions, node)
+
+
+class BorrowedStorage(Storage):
+    """The values of a plain array, as from `np.asarray(TABLE)`. A write would not reach that array's other names."""
+
+    def replace(self, node: Node) -> None:
+        raise InputError("this writes into a view of a plain array; copy that first, with np.array(...)")

@@ -2,29 +2,40 @@
 
 import inspect
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from saddlesim.compiler.frontend.array import RULES, Traced
-from saddlesim.compiler.frontend.conversions import node_of, plain, stand_ins, traced
+from saddlesim.compiler.frontend.array import NOT_A_SIZE, RULES, Traced, as_array
+from saddlesim.compiler.frontend.conversions import node_of, plain, plain_options, stand_in, stand_ins, traced
 from saddlesim.compiler.frontend.recording import recording
 from saddlesim.compiler.frontend.selection import Selection, call_on_selections
+from saddlesim.compiler.frontend.storage import BorrowedStorage
 from saddlesim.compiler.graph import DTYPES, REAL
 from saddlesim.errors import InputError
 
-Rule = TypeVar("Rule", bound=Callable[..., Any])
+Rule = TypeVar("Rule", bound=Callable[..., object])
+_Casting = Literal["no", "equiv", "safe", "same_kind", "unsafe"]
 
 _ALIASING: set[object] = set()  # the functions that may give a view of an argument, or write into one
 _IN_PLACE_OPERATORS = (np.add, np.subtract, np.multiply, np.divide, np.power, np.floor_divide, np.remainder)
+_CALLING_BACK = (np.apply_along_axis, np.piecewise)  # these call the user's own functions
+_WITH_ZEROS: dict[object, Callable] = {np.empty: np.zeros}
 _INSTEAD = {
     "unique": "its length differs between runs; use np.sort and a mask",
     "argwhere": "its length differs between runs; use the mask itself",
+    "trim_zeros": "its length differs between runs; use a mask",
+    "place": "it needs a length that differs between runs; use np.where(mask, values, array)",
     "extract": "its length differs between runs; use np.where(mask, values, 0)",
     "compress": "its length differs between runs; use np.where(mask, values, 0)",
 }
+_SIZED_BY_ARGUMENTS = {"zeros", "ones", "empty", "eye", "identity", "arange", "indices", "tri"}
+_FACTORISATIONS = {
+    "cholesky", "cond", "det", "eig", "eigh", "eigvals", "eigvalsh", "inv", "lstsq", "matrix_rank", "pinv", "qr",
+    "slogdet", "solve", "svd", "svdvals", "tensorinv", "tensorsolve",
+}  # fmt: skip
 
 
 def implements(*functions: object, aliasing: bool = False) -> Callable[[Rule], Rule]:
@@ -49,15 +60,34 @@ def _general_form(function: Callable) -> tuple[object, tuple[np.ufunc, ...]]:
 
 
 def cannot_compile(function: Callable) -> InputError:
-    instead = _INSTEAD.get(
-        function.__name__,
-        "write it with the functions that the manual lists under Extending, "
-        "or call it in prepare() if it needs only parameters",
-    )
-    return InputError(f"{function.__name__} cannot be compiled; {instead}")
+    name = function.__name__
+    in_prepare = "call it in prepare() if it needs only parameters"
+    if name in _SIZED_BY_ARGUMENTS:
+        return InputError(NOT_A_SIZE)
+    if name in _FACTORISATIONS:
+        return InputError(
+            f"np.linalg.{name} cannot be compiled, since kernels do not factorise matrices for np.linalg; "
+            f"write an iteration of matrix products, or {in_prepare}"
+        )
+    if name in np.fft.__all__:
+        return InputError(
+            f"np.fft.{name} cannot be compiled, since kernels have no Fourier transforms and no complex numbers; "
+            f"multiply by matrices of cosines and sines, or {in_prepare}"
+        )
+    instead = _INSTEAD.get(name, f"write it with the functions that the manual lists under Extending, or {in_prepare}")
+    return InputError(f"{name} cannot be compiled; {instead}")
 
 
-def _check_arguments(function: Callable, rule: Callable, leading: int, args: tuple, options: dict[str, Any]) -> None:
+def _with_first_by_position(function: Callable, options: dict[str, object]) -> tuple:
+    """Takes the first argument from the options, as in `np.flip(m=x)`, since a shared rule cannot know its name."""
+    with suppress(ValueError):  # some compiled functions have no signature
+        first = next(iter(inspect.signature(function).parameters))
+        if first in options:
+            return (options.pop(first),)
+    return ()
+
+
+def _check_arguments(function: Callable, rule: Callable, leading: int, args: tuple, options: dict[str, object]) -> None:
     signature = inspect.signature(rule)
     try:
         signature.bind(*args, **options)
@@ -66,7 +96,7 @@ def _check_arguments(function: Callable, rule: Callable, leading: int, args: tup
         raise InputError(f"{function.__name__} {error}; it compiles with the arguments {names}") from None
 
 
-def _by_rule(function: Callable, args: tuple, options: dict[str, Any]) -> Any:
+def _by_rule(function: Callable, args: tuple, options: dict[str, object]) -> object:
     key, leading = _general_form(function)
     if key not in RULES:
         raise cannot_compile(function)
@@ -77,32 +107,62 @@ def _by_rule(function: Callable, args: tuple, options: dict[str, Any]) -> Any:
         raise
 
 
-def _as_traced(value: Any) -> Any:
-    """Each array in a result as a traced one, so that it can be assigned into."""
-    if isinstance(value, np.ndarray) and value.dtype in DTYPES:
-        return traced(value)
-    return type(value)(map(_as_traced, value)) if type(value) in (list, tuple) else value
+def _as_traced(value: object, lenders: Sequence[np.ndarray] = ()) -> object:
+    """Each array in a result as a traced one, so that it can be assigned into, unless it is a view of a lender."""
+    if type(value) is np.ndarray and value.dtype in DTYPES:
+        array = stand_in(value)
+        if any(np.may_share_memory(value, lender) for lender in lenders):
+            array.storage = BorrowedStorage(array.storage.contents())
+        return array
+    if type(value) is list or type(value) is tuple:
+        return type(value)(_as_traced(item, lenders) for item in value)
+    return value
 
 
-def _layout_of(value: Any) -> Any:
+def _on_plain_arguments(function: Callable, args: tuple, options: dict[str, object]) -> object:
+    arrays = [value for value in (*args, *options.values()) if isinstance(value, np.ndarray)]
+    with recording() as current:
+        for array in arrays:
+            current.check_fresh(array)
+    # Zeros in place of whatever the memory holds make the graph the same at every trace.
+    creator: Callable = _WITH_ZEROS.get(function, function)
+    found = creator(*args, **options)
+    is_out = any(found is value for value in (*args[1:], *options.values()))
+    return found if is_out else _as_traced(found, lenders=arrays)
+
+
+def _layout_of(value: object) -> object:
     """An argument with an ordinary array for each traced one, laid out in the same way."""
     if isinstance(value, Traced):
-        return value.positions.astype(bool) if value.dtype == bool else value.positions.view(value.dtype)
-    return type(value)(map(_layout_of, value)) if type(value) in (list, tuple) else value
+        if value.known is not None:
+            return plain(value)
+        return np.ones_like(value.positions, value.dtype)
+    if type(value) is list or type(value) is tuple:
+        return type(value)(map(_layout_of, value))
+    return value
 
 
-def _laid_out_as_by_numpy(found: Any, function: Callable, args: tuple, options: dict[str, Any]) -> Any:
+def _is_matrix(value: object) -> bool:
+    return isinstance(value, Traced) and value.ndim > 1
+
+
+def laid_out_as_by_numpy(found: object, function: Callable, args: tuple, options: dict[str, object]) -> object:
     """A result from a transposed matrix is transposed in memory too, which decides if a later reshape is a view."""
-    if not isinstance(found, Traced) or found.ndim < 2:
+    results = found if isinstance(found, tuple) else (found,)
+    if function in _CALLING_BACK or not any(map(_is_matrix, results)):
         return found
-    layouts = [_layout_of(value) for value in args]
-    with np.errstate(all="ignore"), suppress(ValueError, IndexError):  # the values are no real ones
-        return Traced.of(found.node, function(*layouts, **{key: _layout_of(value) for key, value in options.items()}))
+    with np.errstate(all="ignore"), suppress(ValueError, IndexError, TypeError):  # the values are no real ones
+        layouts = function(*map(_layout_of, args), **{key: _layout_of(value) for key, value in options.items()})
+        if isinstance(found, tuple):
+            return tuple(as_array(node_of(each), layout) for each, layout in zip(found, layouts, strict=True))
+        return as_array(node_of(found), layouts)
     return found
 
 
-def _into(out: Any, found: Any, function: Callable, args: tuple, casting: Any) -> Any:
+def _into(out: object, found: object, function: Callable, args: tuple, casting: _Casting) -> object:
     """Store a result in `out`, and return what the call gives."""
+    if not isinstance(out, Traced | np.ndarray):
+        raise InputError(f"{function.__name__} compiles with one array as `out`; assign its results instead")
     if isinstance(out, Traced) and out.is_scalar:
         return found  # `total += term`, which only rebinds the name
     node = node_of(found)
@@ -122,36 +182,39 @@ def _into(out: Any, found: Any, function: Callable, args: tuple, casting: Any) -
     )
 
 
-def _single_out(function: Callable, args: tuple, options: dict[str, Any]) -> tuple[tuple, Any]:
+def _single_out(function: Callable, args: tuple, options: dict[str, object]) -> tuple[tuple, object]:
     """Takes `out` from a call's options or, as ufuncs allow, from the end of its arguments."""
     if isinstance(function, np.ufunc) and function.nout == 1 and len(args) > function.nin:
         return args[:-1], args[-1]
     out = options.pop("out", None)
-    return args, out[0] if isinstance(out, tuple) and len(out) == 1 else out
+    if isinstance(out, tuple) and len(out) == 1:
+        return args, out[0]
+    return args, out
 
 
 @implements(operator.call)
-def call(function: Callable, /, *args: Any, **options: Any) -> Any:
+def call(function: Callable, /, *args: Any, **options: Any) -> object:
     """Any function of NumPy, on any mixture of plain and traced arguments."""
     involved = list(stand_ins([*args, *options.values()]))
     if not involved:
-        found = function(*args, **options)
-        is_an_argument = any(found is value for value in (*args[1:], *options.values()))  # it was given as `out`
-        return found if is_an_argument else _as_traced(found)
+        return _on_plain_arguments(function, args, options)
+    args = args or _with_first_by_position(function, options)
     is_aliasing = _general_form(function)[0] in _ALIASING
     args, out = _single_out(function, args, options)
     if not is_aliasing and any(isinstance(value, Selection) for value in involved):
         return call_on_selections(function, args, options, out)
-    casting = options.pop("casting", "same_kind") if out is not None else None
+    casting: _Casting = "same_kind"
+    if out is not None:
+        casting = options.pop("casting", casting)
     mask = options.pop("where", True) if isinstance(function, np.ufunc) else True
     if is_aliasing:
         found = _by_rule(function, args, options)
     elif any(isinstance(value, Traced) and value.known is None for value in involved):
-        found = _laid_out_as_by_numpy(_by_rule(function, args, options), function, args, options)
+        found = laid_out_as_by_numpy(_by_rule(function, args, options), function, args, options)
     else:
-        found = function(*plain(args), **{key: plain(value) for key, value in options.items()})
+        found = function(*plain(args), **plain_options(options))
     if mask is not True:
         if out is None:
             raise InputError(f"with `where`, {function.__name__} leaves entries unset unless it is given `out`")
-        found = np.where(traced(mask), found, out)
+        found = np.where(traced(mask), traced(found), traced(out))
     return _as_traced(found) if out is None else _into(out, found, function, args, casting)
