@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from compiler.comparison import compare, listed, on_numpy
+from compiler.comparison import compare, difference, listed, on_numpy
 from compiler.corpus import assignment, elementwise, objectives, projections, reductions, shaping, updates
 from compiler.corpus.inputs import entries, on_a_row, points, unpacked
 from reference import differences
@@ -23,6 +23,7 @@ TOPICS = {
 POINTS = points(12, zeros=True)
 POINTS_OFF_CORNERS = np.array([unpacked(row)["x"] for row in points(6)])
 SHARE_THAT_MUST_COMPILE = 0.95
+ONE_GRADIENT_IN = 6  # is compiled, since the probes for corners make that slow
 
 
 @cache
@@ -52,9 +53,21 @@ def test_nearly_every_entry_compiles():
     assert 1 - len(refused) / count >= SHARE_THAT_MUST_COMPILE, listed(refused)
 
 
-def test_every_objective_that_compiles_has_the_gradient_of_finite_differences():
+@pytest.mark.parametrize("name", entries(objectives))
+def test_every_objective_that_compiles_has_the_gradient_of_finite_differences(name):
+    """At a plain point, the gradient's graph is evaluated by NumPy, which takes no compiling."""
+    if name in findings_in("objectives").refused:
+        pytest.skip("it is refused")
+    f = entries(objectives)[name]
+    found = on_numpy(with_derivative(f, gradient), POINTS_OFF_CORNERS)
+    expected = on_numpy(with_derivative(f, finite_differences), POINTS_OFF_CORNERS)
+    assert difference(found, expected, tolerance=1e-6) is None
+
+
+def test_a_sample_of_those_gradients_is_right_when_compiled():
     refused = findings_in("objectives").refused
-    functions = {name: f for name, f in entries(objectives).items() if name not in refused}
+    names = [name for name in entries(objectives) if name not in refused][::ONE_GRADIENT_IN]
+    functions = {name: entries(objectives)[name] for name in names}
     derived = {name: with_derivative(f, gradient) for name, f in functions.items()}
     expected = {
         name: on_numpy(with_derivative(f, finite_differences), POINTS_OFF_CORNERS) for name, f in functions.items()
