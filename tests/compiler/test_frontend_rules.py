@@ -133,7 +133,6 @@ POINTWISE = lines("""
     np.piecewise(x, [x < 0, x > 1], [np.sin, s, lambda v: v * v]), np.piecewise(i, i > 0, [1.5])
     np.piecewise(A, np.array([A < 0, A > 1]), [-1, 1])
     np.clip(a, -s, 1), np.clip(a, None, k), np.clip(a, a_min=0, a_max=None), np.clip(s, a, 2)
-    np.round(a), np.around(a, 1), np.round(np.multiply(a, 7), decimals=-1)
     np.fix(a)
     np.nan_to_num(a), np.nan_to_num(a, nan=s, posinf=1, neginf=-1)
     np.nan_to_num(odd, copy=False)
@@ -146,6 +145,9 @@ POINTWISE = lines("""
     np.add(a, 1, dtype=float), np.less(a, 0.5, dtype=bool), np.multiply.outer(a, x), np.subtract.outer(s, a)
     np.divide(x, i, out=y, where=i != 0), np.add(A, 1, A), np.add(s, 1, out=i, casting="unsafe"), np.sum(T, 0, out=A)
 """)
+
+# Older releases of NumPy round integers by returning the array itself, where the rule always gives a copy.
+POINTWISE += ["b = np.multiply(a, 7); np.round(b), np.around(b, 1), np.round(b, decimals=-1), b.round(2)"]
 
 PRODUCTS = for_each(
     "matmul linalg.matmul dot", "np.FUNCTION(a, np.transpose(a))", "np.FUNCTION(p, a)", "np.FUNCTION(a, A.T)"
@@ -172,7 +174,7 @@ PRODUCTS += lines("""
 """)
 
 METHODS = for_each(
-    "all any argmax argmin conj conjugate cumprod cumsum max mean min prod ravel round squeeze std sum var "
+    "all any argmax argmin conj conjugate cumprod cumsum max mean min prod ravel squeeze std sum var "
     "diagonal trace flatten copy tolist item view",
     "a.FUNCTION()",
 )
