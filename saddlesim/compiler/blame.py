@@ -40,4 +40,8 @@ def blamed() -> Iterator[None]:
         # NumPy wraps what goes wrong as it converts an entry.
         cause = error.__cause__ if isinstance(error.__cause__, InputError) else error
         message = str(cause) if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
+        if "Traced" in message and not isinstance(cause, InputError):
+            message += (
+                "; this call does not take the stand-ins of a compiled method, so write it with NumPy's functions"
+            )
         raise InputError(f"{line}: {message}") from None

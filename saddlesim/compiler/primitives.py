@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -64,6 +64,9 @@ class Stream:
     def random(self, size: int | Shape | None = None) -> Array:
         shape = np.broadcast_shapes(() if size is None else plain(size))
         return self._draw(Uniforms(prod(shape)), shape)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"a stream has no {name}; make it from standard_normal(size) and random(size)")
 
 
 def when(condition: Truth, compute: Callable[[], T], otherwise: Any = 0.0, stream: object = None) -> T:

@@ -7,7 +7,7 @@ import numpy as np
 
 from saddlesim.arrays import Shape
 from saddlesim.compiler.graph import BOOLEAN, INTEGER, REAL, Node, constant, in_order
-from saddlesim.compiler.operations.leaves import Slot, Varies
+from saddlesim.compiler.operations.leaves import Holds, Slot
 from saddlesim.compiler.operations.routines import Routine
 
 Stores = dict[Slot, Node]
@@ -33,13 +33,13 @@ class Allocator:
     def copy(self) -> "Allocator":
         return replace(self, shared=list(self.shared))
 
-    def reserve(self, shape: Shape, dtype: np.dtype = REAL, varies: Varies = Varies.BY_STEP) -> Slot:
-        slot = Slot(self.rows, shape, dtype, varies)
+    def reserve(self, shape: Shape, dtype: np.dtype = REAL, holds: Holds = Holds.STATE) -> Slot:
+        slot = Slot(self.rows, shape, dtype, holds)
         self.rows += prod(shape)
         return slot
 
     def share(self, values: np.ndarray) -> Slot:
-        slot = Slot(self.shared_size, values.shape, values.dtype, Varies.BY_RUN, shared=True)
+        slot = Slot(self.shared_size, values.shape, values.dtype, Holds.PARAMETER, shared=True)
         self.shared.append(as_rows(values).ravel())
         self.shared_size += values.size
         return slot

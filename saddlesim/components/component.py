@@ -1,6 +1,7 @@
 """The base of every component: its parameters, from what the user typed to numbers for one cell."""
 
 import copy
+import inspect
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -86,6 +87,7 @@ class Component:
         with located(self.name):
             self.given = {key: _own_copy(value) for key, value in self._by_name(values, given).items()}
             self._check_given()
+            self._check_signatures()
             if label is not None and not (isinstance(label, str) and label.strip()):
                 raise InputError(f"label is {label!r}, but must be some text")
         self.label = label or self.name
@@ -110,6 +112,19 @@ class Component:
         for key, parameter in self.parameters.items():
             if parameter.default is REQUIRED and key not in self.given:
                 raise InputError(f"{key} is missing: {parameter.doc}")
+
+    def _check_signatures(self) -> None:
+        """A method that lacks an argument would otherwise fail at the engine's line, not at the user's."""
+        if self.is_built_in():
+            return
+        for name, declared in inspect.getmembers(self.lineage.interface, inspect.isfunction):
+            if name.startswith("_") or not self.defines(name) or not inspect.ismethod(getattr(self, name)):
+                continue
+            arguments = list(inspect.signature(declared).parameters)
+            try:
+                inspect.signature(getattr(self, name)).bind(*arguments[1:])
+            except TypeError:
+                raise InputError(f"{name} must take the arguments ({', '.join(arguments)})") from None
 
     if not TYPE_CHECKING:  # a type checker that saw this would accept an assignment to any misspelt attribute
 

@@ -8,7 +8,7 @@ follows from it falls back to the interface's default, unless that class states 
 import dis
 import inspect
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from types import CodeType
 from typing import Any, Final
@@ -76,6 +76,10 @@ def _from_annotation(annotation: object, default: Given, may_vary_with_t: bool) 
         return declare.flag(default)
     if annotation in (int, "int"):
         return declare.size(default)
+    if annotation in (tuple, "tuple"):
+        return declare.array(default)  # such as a pair of betas, whose length is not d
+    if annotation in (str, "str") or is_dataclass(default):
+        return declare.verbatim(default)
     if declare.is_list(default):
         return declare.vector_or_matrix(default)
     return declare.rate(default) if may_vary_with_t else declare.number(default)

@@ -162,6 +162,10 @@ class Landscape(Component):
             resolved.minimiser = resolved._trusted_minimiser()
         return resolved
 
+    def has_users_minimiser(self) -> bool:
+        """Whether any minimiser that it has is a user's word, and so is tested."""
+        return "minimiser" in self.given or not self.is_built_in()
+
     def _trusted_minimiser(self) -> Array | None:
         """The one that was given, or else the landscape's own, if that lies inside the box."""
         is_given = self.minimiser is not None
@@ -173,6 +177,6 @@ class Landscape(Component):
             if is_given:
                 raise InputError("lies outside the box")
             return None
-        if is_given or not self.is_built_in():
+        if self.has_users_minimiser():
             check_minimiser(self, point)
         return point

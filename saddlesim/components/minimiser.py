@@ -13,8 +13,13 @@ if TYPE_CHECKING:
     from saddlesim.components.landscape import Landscape
 
 # Relative to max(1, |x|). The least leaves room for a minimiser that is typed to four digits.
-_DISTANCES = (1e-3, 1e-2, 1e-1, 1.0)
-_ROUNDING = 1e-10
+_NEAR, _FAR = (1e-3, 1e-2, 1e-1), (0.5, 1.0, 2.0, 4.0)
+_ROUNDING, _TYPED_DIGITS = 1e-10, 1e-5
+
+
+def is_clearly_lower(f: float, least: float) -> bool:
+    """By more than a minimiser's missing digits explain: another minimum may be equally low."""
+    return f < least - _TYPED_DIGITS * (1 + abs(least))
 
 
 def _ways_down(landscape: "Landscape", x: Array) -> list[Array]:
@@ -43,16 +48,16 @@ def check_minimiser(landscape: "Landscape", x: Array) -> None:
         # The probes' directions cover corners, where the derivatives say little.
         ways = [*_ways_down(landscape, x), *directions(landscape.d)]
         scale = max(1.0, np.abs(x).max())
-        others = [x + distance * scale * way for distance in _DISTANCES for way in ways]
-        others.append(landscape.default_start() if landscape.start is None else landscape.start)
-        others = [landscape.project(np.asarray(point, float)) for point in others]
-        # A step that the box has cut short may end within the typed digits.
-        others = [point for point in others if np.abs(point - x).max() >= 0.2 * _DISTANCES[0] * scale]
-        values = np.array([f(point) for point in others])
-    values[np.isnan(values)] = np.inf
-    if len(values) and values.min() < least - _ROUNDING * abs(least):
-        lower = np.array2string(others[values.argmin()], precision=6, separator=", ", threshold=10)
-        raise InputError(
-            f"f is {least:.10g} there, but {values.min():.10g} at {lower}; give a true minimum, "
-            "to four digits or more (critical_points finds them), or leave it out"
-        )
+        near, far = ([x + distance * scale * way for distance in each for way in ways] for each in (_NEAR, _FAR))
+        far += [-x, np.asarray(landscape.default_start() if landscape.start is None else landscape.start, float)]
+        for k, point in enumerate(map(landscape.project, near + far)):
+            # A step that the box has cut short may end within the typed digits.
+            has_moved = np.abs(point - x).max() >= 0.2 * _NEAR[0] * scale
+            value = f(point)
+            is_lower = value < least - _ROUNDING * abs(least) if k < len(near) else is_clearly_lower(value, least)
+            if has_moved and is_lower:
+                shown = np.array2string(point, precision=6, separator=", ", threshold=10)
+                raise InputError(
+                    f"f is {least:.10g} there, but {value:.10g} at {shown}; give a true minimum, "
+                    "to four digits or more (critical_points finds them), or leave it out"
+                )

@@ -1,6 +1,7 @@
 """A point of a landscape, in the landscape's own frame, and what holds on every side of it."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from saddlesim.compiler.primitives import eigenvalues_at_least, for_each_row, wh
 from saddlesim.components.landscape import Landscape
 
 _WITNESS_MARGIN = 1e-12  # so that rounding cannot let a stale witness overrule the factorisation
+_SETTLED = 1e-3  # how well the curvatures at the near and the far probes agree, where they have a limit
 
 
 def gaps(f: Real, gradient: Array, probe_f: Real, probe_gradient: Array) -> list[Array]:
@@ -22,9 +24,16 @@ def is_differentiable(f: Real, gradient: Array, f_gaps: Array, gradient_gaps: Ar
     """Whether neither f nor the gradient jumps, given their gaps at each of `corners.offsets`, along the last axis."""
     differentiable: Truth = np.True_
     for gap, size in ((f_gaps, np.abs(f)), (gradient_gaps, np.max(np.abs(gradient), axis=-1))):
-        near, far = (np.max(half, axis=-1) for half in np.split(gap, 2, axis=-1))
-        differentiable = differentiable & np.isfinite(near + far) & ~corners.is_jump(near, far, size)
+        largest = [np.max(part, axis=-1) for part in np.split(gap, len(corners.DISTANCES), axis=-1)]
+        for nearer, further in pairwise(largest):
+            differentiable = differentiable & np.isfinite(nearer + further) & ~corners.is_jump(nearer, further, size)
     return differentiable
+
+
+def least_of_all_sides(least_eigenvalues: Array) -> Array:
+    """From the least eigenvalue at each of `corners.offsets`, along the last axis. NaN if it has no limit."""
+    _, near, far = (np.min(part, axis=-1) for part in np.split(least_eigenvalues, len(corners.DISTANCES), axis=-1))
+    return np.where(np.abs(near - far) <= _SETTLED * (1 + np.abs(far)), far, np.nan)
 
 
 class Point:
@@ -62,6 +71,16 @@ class Point:
         found = for_each_row(corners.offsets(len(self.x)), gaps_at, like=self.x)
         return is_differentiable(self.f, self.gradient, *found)
 
+    def has_derivatives(self) -> bool:
+        """At an ordinary point: whether the gradient exists, and the Hessian on each side could be computed."""
+        if not self.on_corner:
+            return True
+        hessians = np.array([self._probe(offset).hessian for offset in corners.offsets(len(self.x))])
+        if not (self._is_differentiable() and np.isfinite(hessians).all()):
+            return False
+        spectra = hessians if self.landscape.separable else np.linalg.eigvalsh(hessians)
+        return bool(np.isfinite(least_of_all_sides(spectra.min(axis=1))))
+
     def is_flat(self, tau: Real) -> Truth:
         """Whether |gradient| <= tau. At a kink or a jump there is no gradient, so it is false."""
         flat = self.gradient @ self.gradient <= tau**2
@@ -76,7 +95,8 @@ class Point:
         def on_one_side(offset: Array) -> list[Truth]:
             return [self._probe(offset)._has_no_eigenvalue_below(-tau_h, np.zeros(len(self.x)))[0]]
 
-        return np.all(for_each_row(corners.FAR * corners.directions(len(self.x)), on_one_side, like=self.x)[0])
+        offsets = corners.offsets(len(self.x), (corners.NEAR, corners.FAR))
+        return np.all(for_each_row(offsets, on_one_side, like=self.x)[0])
 
     def _curves_up(self, tau_h: Real, downhill: Array) -> tuple[Truth, Array]:
         if self.landscape.separable:
@@ -91,7 +111,7 @@ class Point:
         return when(passes & self.on_corner, lambda: self._curves_up_on_every_side(tau_h), otherwise=passes), downhill
 
     def is_second_order_stationary(self, tau: Real, tau_h: Real, downhill: Array) -> tuple[Truth, Array]:
-        """Whether it is flat, with no eigenvalue of the Hessian below -tau_h on any side.
+        """Whether |gradient| <= tau, and lambda_min(Hessian) >= -tau_h on every side.
 
         `downhill` is the last direction of negative curvature that was found. It only saves time, and is
         returned with the answer, brought up to date.

@@ -1,4 +1,4 @@
-"""Any traceable function of one vector, compiled and applied to many, with the same bits however many."""
+"""Any traceable function of one vector, compiled for many vectors. No result depends on the others."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -53,8 +53,8 @@ class CompiledFunction(Generic[T]):
         self._parameter_rows = slice(self._x.rows.stop, allocator.rows)
         with tracing_of(components) as recording:
             answers = [node_of(answer) for answer in function(item, read(self._x))]
-        self._faults = [requirement.message for requirement in recording.requirements]
-        answers.append(first_fault(recording.requirements))
+        self._faults: list[str] = []
+        answers.append(first_fault(recording.requirements, self._faults))
         self._answers: list[Slot] = [allocator.reserve(answer.shape, answer.dtype) for answer in answers]
         self._rows = allocator.rows
         self.program = Program(allocator, before_exit=dict(zip(self._answers, answers, strict=True)))

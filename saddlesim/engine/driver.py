@@ -42,13 +42,18 @@ def drive(
                 waiting += 1
             if owners[lane] >= 0:
                 busy, cursor = lane, int(block[CURSOR, lane])
-                pause = traces[owners[lane], cursor, 0] if cursor < points else np.inf
-                pause = 0.0 if burning else pause if pause < block[LIMIT, lane] else block[LIMIT, lane]
+                # The step at which this run next needs the driver.
+                pause = block[LIMIT, lane]
+                if burning:
+                    pause = 0.0
+                elif cursor < points and traces[owners[lane], cursor, 0] < pause:
+                    pause = traces[owners[lane], cursor, 0]
                 if pause - block[STEPS, lane] < stride:
                     stride = pause - block[STEPS, lane]
         if busy < 0:
             break
-        # An idle lane shadows a busy one, so it raises no event and needs no mask.
+        # An idle lane shadows a busy one, so it raises no event and needs no mask. Its owner is then
+        # -2 - run, which is still negative, and tells that it need not copy that run again.
         for lane in range(width):
             if owners[lane] < 0 and owners[lane] != -2 - owners[busy]:
                 owners[lane] = -2 - owners[busy]
@@ -56,7 +61,7 @@ def drive(
                     block[row, lane] = block[row, busy]
 
         taken = call_kernel(kernel, block, shared, sizes, int(stride))
-        budget -= taken + 1
+        budget -= taken + 1  # the last test costs about as much as a step
 
         for lane in range(width):
             block[STEPS, lane] += taken

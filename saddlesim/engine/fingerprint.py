@@ -32,7 +32,7 @@ def _program_digest(program: Program) -> str:
 
 
 def _measures_on_made_up_states(group: Group) -> list[np.ndarray]:
-    """A measure's `result` is not traced, so it is told apart by its values, at steps that are no budget."""
+    """A measure's `result` is not traced, so it is told apart by its values. Half steps never equal max_steps."""
     rows = np.sqrt(np.linspace(0.1, 0.9, 3 * group.traced_rows)).reshape(3, -1)
     return [values for _, values in group.measured(np.zeros(3, int), rows, np.array([2.5, 30.5, 4e4 + 0.5]))]
 
@@ -40,11 +40,11 @@ def _measures_on_made_up_states(group: Group) -> list[np.ndarray]:
 def _code(group: Group) -> str:
     # Which arrays are shared depends on the other cells, so the first is recorded alone.
     alone = group if len(group.cells) == 1 else Group(group.cells[:1], group.seed)
-    programs = [alone.step.program, alone.survey.function(curvature=True).program]
-    if alone.burn_in is not None:
-        programs.append(alone.burn_in)
+    programs = [alone.programs.step, alone.survey.function(curvature=True).program]
+    if alone.programs.burn_in is not None:
+        programs.append(alone.programs.burn_in)
     own = [component.name for component in alone.cells[0].components if not component.is_built_in()]
-    if own and _program_digest(alone.recorder().step().program) != _program_digest(alone.step.program):
+    if own and _program_digest(alone.record().step) != _program_digest(alone.programs.step):
         raise InputError(
             f"{' or '.join(own)} does something else at each call, but is called only once, to be compiled; "
             "draw random numbers from the stream that it is given, and keep its memory in initial_state"

@@ -3,21 +3,21 @@
 import copy
 from collections.abc import Iterator
 from functools import cached_property
-from math import prod
+from math import ceil, prod
 
 import numpy as np
 
 from saddlesim.arrays import Array, Real
+from saddlesim.compiler.operations.draws import STREAM
 from saddlesim.compiler.primitives import Stream, as_integers
-from saddlesim.compiler.program import Program, as_rows, from_rows
+from saddlesim.compiler.program import as_rows, from_rows
 from saddlesim.components.cell import Cell
 from saddlesim.components.nesting import with_leaves
 from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.engine.header import FAULTED, HEADER, LIMIT, STATUS, STEPS
-from saddlesim.engine.kernel import Kernel
-from saddlesim.engine.layout import Layout, StateTypes, types_of, widened
+from saddlesim.engine.kernel import Kernel, Kernels
 from saddlesim.engine.parameters import Parameters
-from saddlesim.engine.recorder import Outgrown, Recorded, Recorder, as_stored
+from saddlesim.engine.recorder import Programs, as_stored, record
 from saddlesim.engine.step import first_states
 from saddlesim.engine.survey import Survey
 from saddlesim.errors import InputError
@@ -32,8 +32,8 @@ class Group:
 
     Attributes
     ----------
-    step
-        The step, recorded.
+    programs
+        The step and the burn-in, recorded.
     templates
         For each cell, the column of a run that has not begun, without its streams.
     traced_rows
@@ -46,46 +46,21 @@ class Group:
         starts = [cell.first_iterate().x for cell in cells]
         with np.errstate(all="ignore"):
             self._first_states = list(map(first_states, cells, starts))
-        try:
-            self.step = self._record_step(exact_integers=False)
-        except (InputError, TypeError):
-            # Perhaps a count that started as a Python int serves as an index, or meets & or >>.
-            self.step = self._record_step(exact_integers=True)
+        self.programs = self.record()
+        self.layout = self.programs.layout
         self.state_rows = self.layout.rows
         measures = self.layout.states[: len(cells[0].measures)]
         self.traced_rows = self.d + sum(prod(slot.shape) for slots in measures for slot in slots.values())
         self.templates = np.hstack([np.zeros((len(cells), self.state_rows)), self._parameters.rows])
         self.rows = self.templates.shape[1]
         for column, cell, x, states in zip(self.templates, cells, starts, self._first_states, strict=True):
-            column[STEPS], column[LIMIT] = 0 - cell.optimizer.burn_in_samples(), cell.max_steps
+            column[STEPS] -= ceil(cell.optimizer.burn_in_samples())
+            column[LIMIT] = cell.max_steps
             column[[slot.offset for slot in self.layout.milestones]] = -1
             self.layout.fill(column, x, states)
 
-    def _first_types(self, exact_integers: bool) -> list[StateTypes]:
-        """Types that hold every cell's first state. A built-in's are the same in all cells."""
-        found = []
-        for k, component in enumerate(self.cells[0].stateful):
-            types = types_of(component, self._first_states[0][k], exact_integers)
-            for states in [] if component.is_built_in() else self._first_states[1:]:
-                types = widened(component, types, types_of(component, states[k], exact_integers))
-            found.append(types)
-        return found
-
-    def recorder(self) -> Recorder:
-        return Recorder(self._parameters, self.layout, self._first_states[0])
-
-    def _record_step(self, exact_integers: bool) -> Recorded:
-        """Sets the layout too: types only ever widen, until the step gives back those that it was given."""
-        types = self._first_types(exact_integers)
-        while True:
-            self.layout = Layout.of(self.d, types, len(self.cells[0].milestones))
-            try:
-                self.burn_in: Program | None = None
-                if self.cells[0].optimizer.defines("absorb"):
-                    self.burn_in = self.recorder().burn_in()
-                return self.recorder().step()
-            except Outgrown as outgrown:
-                types = outgrown.types
+    def record(self) -> Programs:
+        return record(self.cells[0], self._parameters, self._first_states)
 
     def _random_start(self, cell: Cell, stream: Array) -> list[object]:
         x = cell.first_iterate(Stream(as_integers(stream))).x
@@ -93,7 +68,8 @@ class Group:
 
     @cached_property
     def _random_starts(self) -> CompiledFunction[Cell]:
-        return CompiledFunction(self._random_start, self.cells, 4, width=1, components=self.cells[0].components)
+        (words,) = STREAM.shape
+        return CompiledFunction(self._random_start, self.cells, words, width=1, components=self.cells[0].components)
 
     def columns(self, cells: np.ndarray, runs: np.ndarray) -> np.ndarray:
         """The columns of runs that have not begun."""
@@ -106,8 +82,9 @@ class Group:
         for purpose, slot in self.layout.streams.items():
             columns[:, slot.rows] = streams(purpose)
         if self.cells[0].scatter:
-            slots = [self.layout.x, *(slot for state in self.layout.states for slot in state.values())]
-            for slot, values in zip(slots, self._random_starts(streams("start"), cells), strict=True):
+            for slot, values in zip(
+                self.layout.x_and_states, self._random_starts(streams("start"), cells), strict=True
+            ):
                 columns[:, slot.rows] = as_rows(values).reshape(len(runs), prod(slot.shape))
         return columns
 
@@ -115,7 +92,7 @@ class Group:
         """Raise what NumPy would have raised in any of these runs."""
         faulted = columns[columns[:, STATUS] >= FAULTED]
         if len(faulted):
-            message = self.step.faults[int(faulted[0, STATUS] - FAULTED)]
+            message = self.programs.faults[int(faulted[0, STATUS] - FAULTED)]
             raise InputError(f"{message}, after {faulted[0, STEPS]:,.0f} steps of a run")
 
     def _measured_in_cell(self, cell: int, k: int, rows: np.ndarray, steps: np.ndarray) -> Real:
@@ -145,7 +122,7 @@ class Group:
         """How many lanes the kernel should have, given how many runs there are to fill them."""
         from saddlesim.lanes.processor import register_lanes
 
-        if runs_per_thread <= 1 or self.step.program.needs_a_lone_run:
+        if runs_per_thread <= 1 or self.programs.step.needs_a_lone_run:
             return 1
         register = register_lanes()
         width = _REGISTERS_IN_A_ROW * register
@@ -153,12 +130,11 @@ class Group:
             width //= 2
         return width
 
-    def kernels(self, width: int) -> tuple[Kernel, Kernel | None]:
-        """The step, and the burn-in if some cell has one."""
-        step = Kernel.of(self.step.program, width, may_unroll=self.d <= _LARGEST_UNROLLED_D)
-        if self.burn_in is None or self.templates[:, STEPS].min() == 0:
-            return step, None
-        return step, Kernel.of(self.burn_in, width)
+    def kernels(self, width: int) -> Kernels:
+        step = Kernel.of(self.programs.step, width, may_unroll=self.d <= _LARGEST_UNROLLED_D)
+        if self.programs.burn_in is None or self.templates[:, STEPS].min() == 0:
+            return Kernels(step, None)
+        return Kernels(step, Kernel.of(self.programs.burn_in, width))
 
     @cached_property
     def survey(self) -> Survey:

@@ -1,17 +1,17 @@
-"""The unit of work: a kernel as plain data, and a batch of runs to advance with it."""
+"""A kernel as plain data, which can be sent to another process and run there."""
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
 from saddlesim.compiler.backend.cache import load
 from saddlesim.compiler.backend.source import Source, write
 from saddlesim.compiler.program import Program
-from saddlesim.engine.header import RUNNING, STATUS, STEPS
+from saddlesim.engine.header import STEPS
 
 _CACHE_LINE = 8  # floats
 
@@ -56,42 +56,23 @@ class Kernel:
         return drive(address, columns, traces, self._new_block(), owners, shared, sizes, budget, burning, flush)
 
 
-@dataclass
-class Batch:
-    """Some runs, one per entry of each array."""
-
-    cells: np.ndarray
-    runs: np.ndarray
-    columns: np.ndarray
-    traces: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.runs)
-
-    def __getitem__(self, chosen: slice | np.ndarray) -> "Batch":
-        return Batch(*(getattr(self, field.name)[chosen] for field in fields(self)))
-
-    @staticmethod
-    def join(batches: list["Batch"]) -> "Batch":
-        return Batch(*(np.concatenate([getattr(batch, field.name) for batch in batches]) for field in fields(Batch)))
-
-    @property
-    def running(self) -> np.ndarray:
-        return self.columns[:, STATUS] == RUNNING
+def is_burning_in(columns: np.ndarray) -> bool:
+    return bool(columns[:, STEPS].min() < 0)
 
 
-def advance(step: Kernel, burn_in: Kernel | None, batch: Batch, pace: float, seconds: float) -> tuple[Batch, float]:
-    """A copy of the batch after about `seconds` of work, and the pace reached, in block steps a second."""
-    batch = Batch.join([batch])
-    for kernel in (step, burn_in or step):
-        kernel.compile()
-    spent = 0.0
-    while spent < seconds / 2 and batch.running.any():
-        burning = bool(batch.columns[:, STEPS].min() < 0)
-        began, budget = time.perf_counter(), int(pace * (seconds - spent)) + 2
-        left = (burn_in if burning and burn_in else step).drive(batch.columns, batch.traces, budget, burning=burning)
-        elapsed = time.perf_counter() - began + 1e-9
-        spent += elapsed
-        # A burn-in sample may cost far less than a step, so the pace is learnt anew after it.
-        pace = 0.0 if burning and left > 0 else (budget - left) / elapsed
-    return batch, pace
+class Kernels(NamedTuple):
+    """A group's step, and its burn-in if some cell has one."""
+
+    step: Kernel
+    burn_in: Kernel | None
+
+    def compile(self) -> None:
+        self.step.compile()
+        if self.burn_in is not None:
+            self.burn_in.compile()
+
+    def drive(self, columns: np.ndarray, traces: np.ndarray, budget: int) -> int:
+        """Advance the runs that are burning in, if there are any, and otherwise the rest."""
+        if self.burn_in is not None and is_burning_in(columns):
+            return self.burn_in.drive(columns, traces, budget, burning=True)
+        return self.step.drive(columns, traces, budget)

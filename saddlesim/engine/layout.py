@@ -1,12 +1,16 @@
-"""Where a run's state lies in its column."""
+"""The types of a run's state, and where it lies in the run's column."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Number
+from typing import NamedTuple
 
 import numpy as np
 
-from saddlesim.compiler.frontend.conversions import node_of, stand_ins
-from saddlesim.compiler.graph import REAL, ArrayType
+from saddlesim.arrays import Shape
+from saddlesim.compiler.frontend.conversions import node_of
+from saddlesim.compiler.frontend.python_numbers import is_python_number
+from saddlesim.compiler.graph import INTEGER, REAL
 from saddlesim.compiler.operations.draws import STREAM
 from saddlesim.compiler.operations.leaves import Slot
 from saddlesim.compiler.program import Allocator, as_rows
@@ -17,40 +21,55 @@ from saddlesim.errors import InputError, located
 
 STREAMS = ("noise", "optimizer", "minibatch")
 
-StateTypes = dict[Path, ArrayType]  # for each leaf of one component's state
+
+class LeafType(NamedTuple):
+    """Of one number or array in a state. `is_python` marks one of Python's own numbers (see `PythonNumber`)."""
+
+    shape: Shape
+    dtype: np.dtype
+    is_python: bool
+
+    @property
+    def stored_dtype(self) -> np.dtype:
+        return REAL if self.is_python and self.dtype == INTEGER else self.dtype
 
 
-def _type_of(leaf: object, exact_integers: bool) -> ArrayType:
-    if type(leaf) is int and not exact_integers:
-        return ArrayType((), REAL)
-    if not any(True for _ in stand_ins(leaf)) and np.asarray(leaf).dtype.kind not in "fiub":
-        raise InputError(f"is {leaf!r}, but initial_state must give a number or an array, such as np.zeros(self.d)")
-    return node_of(leaf).types[0]
+StateTypes = dict[Path, LeafType]
 
 
-def types_of(component: Component, state: State, exact_integers: bool) -> StateTypes:
-    """A Python int counts as a real unless `exact_integers`: unlike an int64, it is not meant to wrap around."""
+def types_of(component: Component, state: State) -> StateTypes:
     types = {}
     for path, leaf in leaves(state).items():
         with located(f"{component.name}: {spelled(path)}"):
-            types[path] = _type_of(leaf, exact_integers)
+            if not (isinstance(leaf, Number) or hasattr(leaf, "__array__")):
+                raise InputError(
+                    f"is {leaf!r}, but initial_state must give a number or an array, such as np.zeros(self.d), "
+                    "or a tuple, list, dict or dataclass of those"
+                )
+            node = node_of(leaf)
+        # Built-ins need none of Python's rules, which would often cost a second recording.
+        types[path] = LeafType(node.shape, node.dtype, is_python_number(leaf) and not component.is_built_in())
     return types
 
 
 def widened(component: Component, old: StateTypes, new: StateTypes) -> StateTypes:
     """The types that hold both: a state may start as the integer 0, and then become a vector of reals."""
-    for path in old.keys() ^ new.keys():
+    if old.keys() != new.keys():
+        name = min(spelled(path[:1]) for path in old.keys() ^ new.keys())
         raise InputError(
-            f"{component.name}: {spelled(path[:1])}: its items are not those that initial_state gave it; "
+            f"{component.name}: {name}: its items are not those that initial_state gave it; "
             "keep their number and their keys, as in `self.last = [*self.last[1:], g]`"
         )
     types = {}
-    for path, (shape, dtype) in old.items():
-        if shape and new[path].shape not in ((), shape):
+    for path, before in old.items():
+        after = new[path]
+        if before.shape and after.shape not in ((), before.shape):
             raise InputError(
-                f"{component.name}: {spelled(path)}: it starts with shape {shape} but is given shape {new[path].shape}"
+                f"{component.name}: {spelled(path)}: it starts with shape {before.shape} "
+                f"but is given shape {after.shape}"
             )
-        types[path] = ArrayType(shape or new[path].shape, np.result_type(dtype, new[path].dtype))
+        dtype = np.result_type(before.dtype, after.dtype)
+        types[path] = LeafType(before.shape or after.shape, dtype, before.is_python and after.is_python)
     return types
 
 
@@ -58,27 +77,36 @@ def widened(component: Component, old: StateTypes, new: StateTypes) -> StateType
 class Layout:
     """After the header come x, the components' states, the milestones, the fault and the random streams."""
 
+    types: list[StateTypes]  # one for each of `Cell.stateful`
     x: Slot
-    states: list[dict[Path, Slot]]  # one for each of `Cell.stateful`
+    states: list[dict[Path, Slot]]
     milestones: list[Slot]  # the first step that met each, or -1
-    fault: Slot  # the status with which the last update has ended the run, or 0
+    fault: Slot  # the status with which an update has ended the run, or 0
     streams: dict[str, Slot]
     rows: int
 
     @classmethod
-    def of(cls, d: int, types: Sequence[StateTypes], milestones: int) -> "Layout":
+    def of(cls, d: int, types: list[StateTypes], milestones: int) -> "Layout":
         allocator = Allocator(rows=HEADER)
         return cls(
+            types,
             x=allocator.reserve((d,)),
-            states=[{path: allocator.reserve(*leaf) for path, leaf in state.items()} for state in types],
+            states=[
+                {path: allocator.reserve(leaf.shape, leaf.stored_dtype) for path, leaf in state.items()}
+                for state in types
+            ],
             milestones=[allocator.reserve(()) for _ in range(milestones)],
             fault=allocator.reserve(()),
             streams={purpose: allocator.reserve(*STREAM) for purpose in STREAMS},
             rows=allocator.rows,
         )
 
+    @property
+    def x_and_states(self) -> list[Slot]:
+        return [self.x, *(slot for slots in self.states for slot in slots.values())]
+
     def with_values(self, x: object, states: Sequence[State]) -> Iterator[tuple[Slot, object]]:
-        """Each slot of x and of the states, with what belongs in it."""
+        """Each of `x_and_states`, with what belongs in it."""
         yield self.x, x
         for slots, state in zip(self.states, states, strict=True):
             values = leaves(state)

@@ -4,11 +4,12 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from saddlesim.arrays import Array
+from saddlesim.arrays import Array, Real
 from saddlesim.compiler.frontend.array import result
 from saddlesim.compiler.frontend.conversions import traced
-from saddlesim.compiler.graph import apply
-from saddlesim.compiler.operations.leaves import Slot, Varies
+from saddlesim.compiler.frontend.python_numbers import PythonNumber
+from saddlesim.compiler.graph import REAL, apply
+from saddlesim.compiler.operations.leaves import Holds, Slot
 from saddlesim.compiler.program import Allocator
 from saddlesim.components.binding import data_in, replace_data
 
@@ -18,6 +19,10 @@ T = TypeVar("T")
 def read(slot: Slot) -> Array:
     """A stand-in for what a run holds in some rows."""
     return result(apply(slot))
+
+
+def _bits(values: Real) -> bytes:
+    return np.asarray(values).tobytes()
 
 
 class Parameters(Generic[T]):
@@ -33,7 +38,7 @@ class Parameters(Generic[T]):
         self._example = items[0]
         self._values = list(zip(*map(data_in, items), strict=True))
         self._is_shared = [
-            np.ndim(first) > 0 and all(other is first or np.array_equal(other, first) for other in others)
+            np.ndim(first) > 0 and all(other is first or _bits(other) == _bits(first) for other in others)
             for first, *others in self._values
         ]
         own = [values for values, is_shared in zip(self._values, self._is_shared, strict=True) if not is_shared]
@@ -45,8 +50,13 @@ class Parameters(Generic[T]):
             [
                 allocator.share(np.asarray(first, float))
                 if is_shared
-                else allocator.reserve(np.shape(first), varies=Varies.BY_RUN)
+                else allocator.reserve(np.shape(first), holds=Holds.PARAMETER)
                 for (first, *_), is_shared in zip(self._values, self._is_shared, strict=True)
             ]
         )
-        return replace_data(self._example, lambda _: read(next(slots)), other_arrays=traced)
+
+        def stand_in(value: Real) -> object:
+            slot = next(slots)
+            return PythonNumber(apply(slot), REAL) if type(value) is float else read(slot)
+
+        return replace_data(self._example, stand_in, other_arrays=traced)

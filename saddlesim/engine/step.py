@@ -18,6 +18,8 @@ from saddlesim.components.stop import Stop
 from saddlesim.engine.hidden_state import refusing_changes
 from saddlesim.errors import InputError
 
+_TAKEN_NAMES = ("d", "name", "kind", "label", "given", "parameters")
+
 
 @dataclass
 class Run:
@@ -34,6 +36,15 @@ class Verdict(NamedTuple):
     rules_met: list[Truth]  # one for each of `Cell.rules`
 
 
+def _check_names(component: Component, state: State) -> None:
+    if not isinstance(state, dict) or not all(isinstance(name, str) for name in state):
+        raise InputError(f"{component.name}.initial_state must return a dict, with a name for each entry")
+    for name in state:
+        is_method = callable(getattr(type(component), name, None))
+        if is_method or name in component.parameters or name in _TAKEN_NAMES:
+            raise InputError(f"{component.name}.initial_state: self.{name} is already something else; rename the entry")
+
+
 def first_states(cell: Cell, x: Array) -> list[State]:
     here, states = cell.iterate(x), []
     for component in cell.stateful:
@@ -42,8 +53,7 @@ def first_states(cell: Cell, x: Array) -> list[State]:
             [at_start], [{}], "return it from initial_state, in the dict, so that each run has its own"
         ):
             state = at_start.initial_state(here)
-        if not isinstance(state, dict) or set(state) & set(component.parameters):
-            raise InputError(f"{component.name}.initial_state must return a dict, whose names are not parameters")
+        _check_names(component, state)
         states.append(state)
     return states
 

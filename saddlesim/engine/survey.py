@@ -8,14 +8,12 @@ from saddlesim.arrays import Array
 from saddlesim.compiler.passes import corners
 from saddlesim.compiler.primitives import is_varying
 from saddlesim.components.landscape import Landscape
-from saddlesim.components.point import Point, gaps, is_differentiable
+from saddlesim.components.point import Point, gaps, is_differentiable, least_of_all_sides
 from saddlesim.components.rotation import Frame
 from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.limits import MAX_DENSE_D
 
 Turned = tuple[Landscape, Array | None]  # a landscape and its rotation
-
-_SETTLED = 1e-3  # how well the curvatures at the near and the far probes agree, where they have a limit
 
 
 def _answers(with_curvature: bool, turned: Turned, x: Array) -> list[object]:
@@ -66,14 +64,15 @@ class Survey:
         )
         found = gaps(f[:, None], gradient[:, None], probe_f.reshape(count, sides), probe_gradient.reshape(probes.shape))
         differentiable = is_differentiable(f, gradient, *found)
-        steepest = np.fmax.reduce(slopes.reshape(count, 2, -1)[:, 0], axis=1)
-        near, far = _least_eigenvalues(curvatures).reshape(count, 2, -1).min(axis=2).T
-        has_a_limit = np.abs(near - far) <= _SETTLED * (1 + np.abs(far))
+        steepest = np.fmax.reduce(
+            slopes.reshape(count, -1, corners.DIRECTIONS)[:, corners.DISTANCES.index(corners.NEAR)], axis=1
+        )
+        least = least_of_all_sides(_least_eigenvalues(curvatures).reshape(count, sides))
         grad_norm = np.where(differentiable, grad_norm, np.maximum(grad_norm, steepest))
-        return np.column_stack([grad_norm, np.where(differentiable & has_a_limit, far, np.nan)])
+        return np.column_stack([grad_norm, np.where(differentiable, least, np.nan)])
 
     def measure(self, cells: np.ndarray, x: np.ndarray, *, curvature: bool = False) -> np.ndarray:
-        """For each row of x: f, the gradient norm, and lambda_min if it is asked for (or NaN)."""
+        """For each row of x: f, the gradient norm and lambda_min, which may be NaN without `curvature`."""
         function = self.function(curvature)
         found, on_corner = np.empty((len(x), 3)), np.empty(len(x), bool)
         for chunk in function.chunks(len(x)):
@@ -81,11 +80,11 @@ class Survey:
             found[chunk] = np.column_stack([f, grad_norm, _least_eigenvalues(curvatures)])
         if on_corner.any():
             # Many runs may sit on one corner, as all do at a start there.
-            distinct, repeated = np.unique(np.column_stack([cells, x])[on_corner], axis=0, return_inverse=True)
-            with np.errstate(all="ignore"):
-                mended = [
-                    self._on_corners(function, distinct[chunk, 0].astype(int), distinct[chunk, 1:])
-                    for chunk in function.chunks(len(distinct), points_each=2 * corners.DIRECTIONS)
-                ]
-            found[on_corner, 1:] = np.concatenate(mended)[repeated]
+            keys = [(cells[k], x[k].tobytes()) for k in np.flatnonzero(on_corner)]
+            examples = dict(zip(keys, np.flatnonzero(on_corner), strict=True))
+            distinct = np.array(list(examples.values()))
+            for chunk in function.chunks(len(distinct), points_each=len(corners.DISTANCES) * corners.DIRECTIONS):
+                with np.errstate(all="ignore"):
+                    found[distinct[chunk], 1:] = self._on_corners(function, cells[distinct[chunk]], x[distinct[chunk]])
+            found[on_corner] = found[[examples[key] for key in keys]]
         return found

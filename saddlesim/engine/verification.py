@@ -1,16 +1,19 @@
 """The net under the compiler: a few steps both ways, by the kernel and on plain NumPy with the same draws.
 
-The plain run keeps its own objects from step to step, so any memory outside the declared state shows. The
-kernel starts each step from the plain run's state, so that rounding cannot build up.
+The plain run keeps its own arrays from step to step, so memory outside the declared state shows. The kernel
+starts each step from the plain run's state, so that rounding cannot build up.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from saddlesim.arrays import Real, Truth
+from saddlesim.compiler.frontend.conversions import is_varying
 from saddlesim.compiler.graph import INTEGER, REAL
-from saddlesim.compiler.primitives import Stream, is_varying
+from saddlesim.compiler.operations.leaves import Slot
+from saddlesim.compiler.primitives import Stream
 from saddlesim.compiler.program import as_rows, from_rows
 from saddlesim.components.binding import replace_data
 from saddlesim.components.cell import Cell
@@ -18,40 +21,43 @@ from saddlesim.components.component import State
 from saddlesim.components.nesting import leaves, spelled, with_leaves
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import DIVERGED, LIMIT, REACHED, RUNNING, STATUS, STEPS
-from saddlesim.engine.kernel import Kernel
+from saddlesim.engine.kernel import Kernels
 from saddlesim.engine.layout import STREAMS
 from saddlesim.engine.step import Run, Step, first_states
 from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
 
 _STEPS = 5
-_TOLERANCE = 1e-6  # relative to what a step changes
+# Relative to what a step changes in an entry, and to the most that it changes in any entry of that array.
+_OWN_TOLERANCE, _COMMON_TOLERANCE = 1e-6, 1e-8
 # A step may amplify rounding without bound, as sign(g) does where g is nearly 0. So the kernel also takes it
-# from copies of the state that are off in their last digits, and what differs between those is not compared.
+# from copies of the state that are off in their last digits, and may differ by a multiple of what those do.
 _COPIES, _JITTER, _AMPLIFICATION = 16, 1e-13, 100
+_FLUSHED = 1e-300  # a kernel rounds subnormal numbers to zero
 _NUDGE = 0.01  # a second run starts this far off, since at a saddle nothing may move
 
 _REMEDY = (
-    "A method is called only once, to be compiled, so it must keep all its memory in initial_state, under one "
-    "name for each array, and draw only from the stream that it is given"
+    "A method is called only once, to be compiled, so it must keep all its memory in initial_state, and draw only "
+    "from the stream that it is given. A count must stay below 2^53, or start as np.int64"
 )
 
+Copier = Callable[[Any], Any]
 
-def _as_numpy(value: object) -> object:
-    """A copy. Python's floats and bools raise errors where NumPy's, like a kernel's, do not."""
+
+def _with_numpy_floats(value: object) -> object:
     return value if type(value) is int else np.array(value)[()]
 
 
-def _own_state(state: State) -> State:
+def _with_python_floats(value: object) -> object:
+    return np.array(value) if isinstance(value, np.ndarray) else value
+
+
+def _copied(state: State, copier: Copier) -> State:
     values = leaves(state)
-    return with_leaves(state, lambda path: _as_numpy(values[path]))
+    return with_leaves(state, lambda path: copier(values[path]))
 
 
-def _plain_cell(group: Group, cell_index: int) -> Cell:
-    return replace_data(group.cells[cell_index], _as_numpy)
-
-
-def _start(cell: Cell, seed: int, nudge: float = 0.0) -> Run:
+def _start(cell: Cell, seed: int, copier: Copier, nudge: float = 0.0) -> Run:
     """The first run of a cell, with one sample of its burn-in to go if it has any."""
 
     def stream(purpose: str) -> Stream:
@@ -60,21 +66,42 @@ def _start(cell: Cell, seed: int, nudge: float = 0.0) -> Run:
     here = cell.first_iterate(stream("start"))
     offset = nudge * np.maximum(np.abs(here.x), 1) * np.random.default_rng(0).uniform(-1, 1, cell.d)
     x = here.landscape.project(here.x + offset) if nudge else here.x
-    states = [_own_state(state) for state in first_states(cell, x)]
-    steps = np.float64(-1 if cell.optimizer.burn_in_samples() else 0)
+    states = [_copied(state, copier) for state in first_states(cell, x)]
+    steps = copier(-1.0 if cell.optimizer.burn_in_samples() else 0.0)
     return Run(x, states, {purpose: stream(purpose) for purpose in STREAMS}, steps)
 
 
+def _disagreements(compiled: np.ndarray, plain: np.ndarray, before: np.ndarray) -> np.ndarray:
+    """For each entry. The first row of `compiled` is the kernel's, and any others are from the copies."""
+
+    def gap(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        is_same = (a == b) | (np.isnan(a) & np.isnan(b))
+        return np.where(is_same, 0.0, np.where(np.isfinite(a - b), np.abs(a - b), np.inf))
+
+    change = np.abs(np.nan_to_num(plain - before, posinf=0, neginf=0))
+    of_the_step = _OWN_TOLERANCE * change + _COMMON_TOLERANCE * change.max(initial=0)
+    of_the_value = _JITTER * np.abs(np.nan_to_num(plain, posinf=0, neginf=0)) + _FLUSHED
+    amplified = _AMPLIFICATION * gap(compiled, compiled[0]).max(axis=0)
+    return gap(compiled[0], plain) > of_the_step + of_the_value + amplified
+
+
 class _Comparison:
-    def __init__(self, group: Group, cell_index: int, kernels: tuple[Kernel, Kernel | None]) -> None:
-        self.group, self.cell_index, self.kernels = group, cell_index, kernels
-        self.cell = _plain_cell(group, cell_index)
+    def __init__(self, group: Group, cell_index: int, kernels: Kernels, copier: Copier) -> None:
+        self._group, self._cell_index, self._kernels, self._copier = group, cell_index, kernels, copier
+        self._cell = replace_data(group.cells[cell_index], copier)
         self._random = np.random.default_rng(0)
 
-    def column(self, run: Run) -> np.ndarray:
+    def _refusal(self, difference: str) -> InputError:
+        names = [component.name for component in self._cell.components if not component.is_built_in()]
+        return InputError(
+            f"{' or '.join(names or ['a component'])}: the compiled code differs from NumPy's run of the same lines: "
+            f"{difference}. {_REMEDY}"
+        )
+
+    def _column(self, run: Run) -> np.ndarray:
         if is_varying(run.x, *leaves(run.states).values()):
             raise self._refusal("it keeps a value from an earlier call")
-        column, layout = self.group.templates[self.cell_index].copy(), self.group.layout
+        column, layout = self._group.templates[self._cell_index].copy(), self._group.layout
         column[STEPS], column[LIMIT] = run.steps, run.steps + 1
         layout.fill(column, run.x, run.states)
         for purpose, slot in layout.streams.items():
@@ -83,87 +110,103 @@ class _Comparison:
 
     def _jittered(self, column: np.ndarray) -> np.ndarray:
         """The column itself, and then its copies. Whole numbers in the state may be counts, so they stay."""
-        layout, copies = self.group.layout, np.tile(column, (1 + _COPIES, 1))
-        for slot in [layout.x, *(slot for slots in layout.states for slot in slots.values() if slot.dtype == REAL)]:
+        layout, copies = self._group.layout, np.tile(column, (1 + _COPIES, 1))
+        for slot in layout.x_and_states:
             values = column[slot.rows]
-            size = np.abs(values) + 0.01 if slot is layout.x else np.where(values % 1 > 0, np.abs(values), 0)
-            copies[1:, slot.rows] += _JITTER * size * self._random.uniform(-1, 1, (_COPIES, len(values)))
+            if slot.dtype == REAL:
+                size = np.abs(values) + _NUDGE if slot is layout.x else np.where(values % 1 > 0, np.abs(values), 0)
+                copies[1:, slot.rows] += _JITTER * size * self._random.uniform(-1, 1, (_COPIES, len(values)))
         return copies
 
-    def _refusal(self, difference: str) -> InputError:
-        components = self.cell.components
-        names = [component.name for component in components if not component.is_built_in()]
-        return InputError(
-            f"{' or '.join(names or ['a component'])}: the compiled code differs from NumPy's run of the same lines: "
-            f"{difference}. {_REMEDY}"
-        )
+    def _compare(self, what: str, compiled: np.ndarray, plain: Real | Truth, before: Real = 0.0) -> None:
+        ours, theirs = compiled.astype(float).reshape(len(compiled), -1), np.ravel(plain).astype(float)
+        wrong = np.flatnonzero(_disagreements(ours, theirs, np.asarray(before, float)))
+        if len(wrong):
+            raise self._refusal(f"{what} is {ours[0, wrong[0]]:.8g} against {theirs[wrong[0]]:.8g}")
 
-    def _agree(self, what: str, compiled: np.ndarray, plain: Real | Truth, before: Real = 0.0) -> None:
-        """`compiled` has the kernel's value, and then those from the copies."""
-        compiled, plain = compiled.astype(float).reshape(1 + _COPIES, -1), np.ravel(plain).astype(float)
-        scale = np.abs(np.nan_to_num(plain - before, posinf=0, neginf=0)).max(initial=0)
-        is_same = (compiled == compiled[0]) | (np.isnan(compiled) & np.isnan(compiled[0]))
-        spread = np.where(is_same, 0, np.nan_to_num(np.abs(compiled - compiled[0]), nan=np.inf)).max(axis=0)
-        allowed = _TOLERANCE * scale + _AMPLIFICATION * spread + _JITTER * np.abs(np.nan_to_num(plain)) + 1e-300
-        agrees = (np.abs(compiled[0] - plain) <= allowed) | (compiled[0] == plain) | np.isinf(allowed)
-        agrees |= np.isnan(compiled[0]) & np.isnan(plain)
-        if not agrees.all():
-            k = np.argmin(agrees)
-            raise self._refusal(f"{what} is {compiled[0, k]:.8g} against {np.broadcast_to(plain, agrees.shape)[k]:.8g}")
-
-    def _compared_slots(self) -> Iterator[tuple[str, slice, np.dtype]]:
-        yield "x", self.group.layout.x.rows, REAL
-        for component, slots in zip(self.cell.stateful, self.group.layout.states, strict=True):
+    def _named_slots(self) -> Iterator[tuple[str, Slot]]:
+        layout = self._group.layout
+        yield "x", layout.x
+        for component, slots in zip(self._cell.stateful, layout.states, strict=True):
             for path, slot in slots.items():
                 if path[0] not in component.hints:
-                    yield f"{spelled(path)} of {component.name}", slot.rows, slot.dtype
+                    yield f"{spelled(path)} of {component.name}", slot
+        for purpose, slot in layout.streams.items():
+            yield f"the state of the {purpose}'s random stream", slot
 
-    def _compare_test(self, step: Step, before: np.ndarray, columns: np.ndarray) -> bool:
+    def _compare_columns(self, when: str, compiled: np.ndarray, plain: np.ndarray, before: np.ndarray) -> None:
+        for name, slot in self._named_slots():
+            values = (from_rows(columns[..., slot.rows], slot.dtype) for columns in (compiled, plain, before))
+            self._compare(f"{when}, {name}", *values)
+
+    def _compare_f(self, run: Run) -> None:
+        x = self._jittered(self._column(run))[:, self._group.layout.x.rows]
+        f, *_ = self._group.survey.function(curvature=True)(x, np.full(len(x), self._cell_index), strict=False)
+        self._compare("f", f, self._cell.iterate(run.x).f)
+
+    def _compare_test(self, step: Step, steps: float, columns: np.ndarray) -> bool:
         """Whether the run goes on, by both."""
-        verdict, steps, place = step.test(), before[STEPS], f"before step {before[STEPS] + 1:.0f}"
-        reached = self.cell.stop is not None and verdict.rules_met[-1]
-        status = DIVERGED if verdict.diverged else REACHED if reached else RUNNING
+        verdict, when = step.test(), f"before step {steps + 1:.0f}"
+        status = RUNNING
+        if verdict.diverged:
+            status = DIVERGED
+        elif self._cell.stop is not None and verdict.rules_met[-1]:
+            status = REACHED
         statuses = np.where(columns[:, STEPS] > steps, RUNNING, columns[:, STATUS])
-        self._agree(f"{place}, the status (0 goes on, 1 is reached, 2 diverged)", statuses, status)
-        for rule, slot, met in zip(self.cell.milestones, self.group.layout.milestones, verdict.rules_met, strict=False):
-            self._agree(f"{place}, {rule.name}.met", columns[:, slot.offset] == steps, met and not verdict.diverged)
+        self._compare(f"{when}, the status (0 goes on, 1 is reached, 2 diverged)", statuses, status)
+        milestones = zip(self._cell.milestones, self._group.layout.milestones, verdict.rules_met, strict=False)
+        for rule, slot, met in milestones:
+            self._compare(f"{when}, {rule.name}.met", columns[:, slot.offset] == steps, met and not verdict.diverged)
         return status == RUNNING and statuses[0] == RUNNING
 
-    def step(self, run: Run) -> Run | None:
+    def _step(self, run: Run) -> Run | None:
         """The run after one more step, or None if it has ended."""
-        burning, before = bool(run.steps < 0), self.column(run)
-        columns = self._jittered(before)
-        step = Step(self.cell, run, burning)
-        if not self.cell.landscape.is_built_in():
-            cells, x = np.full(len(columns), self.cell_index), columns[:, self.group.layout.x.rows]
-            self._agree("f", self.group.survey.function(curvature=True)(x, cells, strict=False)[0], step.here.f)
-        kernel = self.kernels[burning]
-        assert kernel is not None
-        kernel.drive(columns, np.empty((len(columns), 0, 1)), budget=4 * len(columns), burning=burning)
-        if not (burning or self._compare_test(step, before, columns)):
+        burning, before = bool(run.steps < 0), self._column(run)
+        columns, step = self._jittered(before), Step(self._cell, run, burning)
+        self._kernels.drive(columns, np.empty((len(columns), 0, 1)), budget=4 * len(columns))
+        if not (burning or self._compare_test(step, before[STEPS], columns)):
             return None
         run = step.burn_in() if burning else step.update()
-        after = self.column(run)
-        for name, rows, dtype in self._compared_slots():
-            compiled, plain, old = (from_rows(values[..., rows], dtype) for values in (columns, after, before))
-            self._agree(f"after step {run.steps:.0f}, {name}", compiled, plain, old)
+        self._compare_columns(f"after step {run.steps:.0f}", columns, self._column(run), before)
         return run
 
+    def run(self, nudge: float) -> None:
+        run: Run | None = _start(self._cell, self._group.seed, self._copier, nudge)
+        assert run is not None
+        if not nudge:
+            first = self._group.columns(np.array([self._cell_index]), np.zeros(1, int))
+            self._compare_columns("at the start", first, self._column(run), np.zeros(self._group.rows))
+        if not self._cell.landscape.is_built_in():
+            self._compare_f(run)
+        for _ in range(_STEPS):
+            run = None if run is None else self._step(run)
 
-def verify(group: Group, kernels: tuple[Kernel, Kernel | None]) -> None:
-    """Refuse a group whose kernels do not do what its components' own lines do."""
+
+def _verify(group: Group, kernels: Kernels, copier: Copier) -> None:
     with np.errstate(all="ignore"):
-        for cell_index, nudge in ((0, 0.0), (len(group.cells) - 1, _NUDGE)):
-            comparison = _Comparison(group, cell_index, kernels)
-            run: Run | None = _start(comparison.cell, group.seed, nudge)
-            for _ in range(_STEPS):
-                run = None if run is None else comparison.step(run)
+        _Comparison(group, 0, kernels, copier).run(nudge=0.0)
+        _Comparison(group, len(group.cells) - 1, kernels, copier).run(_NUDGE)
+
+
+def verify(group: Group, kernels: Kernels) -> None:
+    """Refuse a group whose kernels do not do what its components' own lines do.
+
+    A kernel's single numbers do what people mean by them: 1 / 0 is infinite and `~` is "not", as with NumPy's
+    floats, but truth values add up, as with Python's. So a plain run with either kind of float may agree.
+    """
+    try:
+        _verify(group, kernels, _with_numpy_floats)
+    except (InputError, TypeError) as refusal:
+        try:
+            _verify(group, kernels, _with_python_floats)
+        except Exception:
+            raise refusal from None
 
 
 def run_plainly(group: Group) -> None:
     """The plain half of `verify` alone, for when nothing can be compiled."""
-    cell = _plain_cell(group, 0)
-    run = _start(cell, group.seed)
+    cell = replace_data(group.cells[0], _with_numpy_floats)
+    run = _start(cell, group.seed, _with_numpy_floats)
     for _ in range(_STEPS):
         step = Step(cell, run, burning_in=bool(run.steps < 0))
         step.test()

@@ -7,7 +7,8 @@ import numpy as np
 
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import LIMIT, RUNNING, STATUS
-from saddlesim.engine.kernel import Batch, Kernel
+from saddlesim.engine.kernel import Kernels
+from saddlesim.running.slices import RunBatch
 
 _FLOATS_IN_A_BATCH = 2**19
 
@@ -43,14 +44,14 @@ class Backlog:
     def __init__(
         self,
         group: Group,
-        kernels: tuple[Kernel, Kernel | None],
+        kernels: Kernels,
         cells: np.ndarray,
         runs: np.ndarray,
         marks: list[np.ndarray],
     ) -> None:
         self.group = group
-        self.step, self.burn_in = kernels
-        self.begun: deque[Batch] = deque()
+        self.kernels = kernels
+        self.begun: deque[RunBatch] = deque()
         self.waiting = len(runs)
         self.in_flight = 0
         self.pace = 0.0
@@ -79,7 +80,7 @@ class Backlog:
         self.begun.append(batch)
         self.waiting += len(batch)
 
-    def take(self, workers: int) -> Batch:
+    def take(self, workers: int) -> RunBatch:
         """Remove one worker's share of the runs, if there are so many workers."""
         count = self._batch_size(workers)
         wanted = count
@@ -97,9 +98,9 @@ class Backlog:
             self._runs = self._runs[wanted:]
         self.waiting -= count
         self.in_flight += count
-        return Batch.join(parts)
+        return RunBatch.join(parts)
 
-    def give_back(self, batch: Batch) -> Batch:
+    def give_back(self, batch: RunBatch) -> RunBatch:
         """Queue the unfinished runs of a batch that was taken, and return the finished ones."""
         running = batch.running
         self.in_flight -= len(batch)
@@ -114,10 +115,10 @@ class Backlog:
         floats_per_run = self.group.rows + points * per_point
         most = _FLOATS_IN_A_BATCH // floats_per_run + 1
         share = min(ceil((self.waiting + self.in_flight) / workers), most)
-        blocks = ceil(share / self.step.width)
-        return min(blocks * self.step.width, self.waiting)
+        blocks = ceil(share / self.kernels.step.width)
+        return min(blocks * self.kernels.step.width, self.waiting)
 
-    def _new_batch(self, cells: np.ndarray, runs: np.ndarray) -> Batch:
+    def _new_batch(self, cells: np.ndarray, runs: np.ndarray) -> RunBatch:
         traces = np.zeros((len(runs), *self._trace_shape))
         traces[:, :, 0] = self._marks[cells]
-        return Batch(cells, runs, self.group.columns(cells, runs), traces)
+        return RunBatch(cells, runs, self.group.columns(cells, runs), traces)

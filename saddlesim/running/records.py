@@ -3,9 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
+from saddlesim.components.minimiser import is_clearly_lower
 from saddlesim.engine.header import CURSOR, DIVERGED, HEADER, LIMIT, STATUS, STEPS
-from saddlesim.engine.kernel import Batch
+from saddlesim.errors import InputError
 from saddlesim.running.plan import PlacedGroup, Plan
+from saddlesim.running.slices import RunBatch
 from saddlesim.storage import columns
 
 
@@ -21,38 +23,52 @@ def list_column(values: np.ndarray, lengths: np.ndarray | None = None) -> pa.Arr
     return pa.ListArray.from_arrays(offsets.astype(np.int32), flat)
 
 
-def is_traced(batch: Batch) -> bool:
+def is_traced(batch: RunBatch) -> bool:
     """Whether its runs are traced. A batch holds only traced runs, or only others."""
     return batch.traces.shape[1] > 0
 
 
-def out_of_budget(batch: Batch) -> Batch:
+def out_of_budget(batch: RunBatch) -> RunBatch:
     """The finished runs that could go on under a larger max_steps."""
     spent = batch.columns[:, STEPS] == batch.columns[:, LIMIT]
     return batch[spent & ~_diverged(batch)]
 
 
-def _diverged(batch: Batch) -> np.ndarray:
+def _diverged(batch: RunBatch) -> np.ndarray:
     return batch.columns[:, STATUS] == DIVERGED
 
 
-def _identifiers(plan: Plan, placed: PlacedGroup, batch: Batch) -> dict[str, np.ndarray]:
+def _identifiers(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> dict[str, np.ndarray]:
     return {columns.CELL: plan.ids[placed.positions[batch.cells]], columns.RUN: batch.runs}
 
 
-def _statuses(plan: Plan, batch: Batch) -> pa.Array:
+def _statuses(plan: Plan, batch: RunBatch) -> pa.Array:
     spent = columns.CENSORED if plan.scenario.stop else columns.COMPLETED
     by_code = ["running", columns.REACHED, columns.DIVERGED, spent]  # in the order of `engine.header`
     return pa.array(by_code).take(batch.columns[:, STATUS].astype(int))
 
 
-def rows_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
+def _refuse_a_beaten_minimiser(plan: Plan, placed: PlacedGroup, batch: RunBatch, f: np.ndarray) -> None:
+    """A search before the runs cannot find every lower point, and f_star and regret would be wrong."""
+    if not placed.group.cells[0].landscape.has_users_minimiser():
+        return
+    for run in np.flatnonzero(np.isfinite(f)):
+        entry = plan.entries[placed.positions[batch.cells[run]]]
+        if entry.f_star is not None and is_clearly_lower(f[run], entry.f_star):
+            raise InputError(
+                f"{entry}: minimiser: f is {entry.f_star:.10g} there, but a run has ended at {f[run]:.10g}; "
+                "give the lowest minimum (critical_points finds them), or leave it out"
+            )
+
+
+def rows_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     """The row of each run in a finished batch."""
     group = placed.group
     group.refuse_faults(batch.columns)
     x = batch.columns[:, group.layout.x.rows]
     steps = batch.columns[:, STEPS]
     f, grad_norm, lambda_min = group.survey.measure(batch.cells, x, curvature=True).T
+    _refuse_a_beaten_minimiser(plan, placed, batch, f)
     # A kernel tests only x and the gradient, and a hand-written gradient may be finite where f is not.
     batch.columns[~np.isfinite(f), STATUS] = DIVERGED
     table = {
@@ -72,7 +88,7 @@ def rows_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
     return pa.table(table)
 
 
-def _snapshots(placed: PlacedGroup, batch: Batch) -> np.ndarray:
+def _snapshots(placed: PlacedGroup, batch: RunBatch) -> np.ndarray:
     """x and the measures' states, by run and trace point. The points after a run's end repeat its last ones."""
     points = batch.traces.shape[1]
     recorded = batch.traces[:, :, 1:]
@@ -81,7 +97,7 @@ def _snapshots(placed: PlacedGroup, batch: Batch) -> np.ndarray:
     return np.where(after_the_end[:, :, None], last, recorded)
 
 
-def traces_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
+def traces_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     """The trace of each run in a finished batch.
 
     A run that has ended keeps its last values. One that diverged has infinite ones from then on.
@@ -111,7 +127,7 @@ def traces_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
     return pa.table(table)
 
 
-def states_of(plan: Plan, placed: PlacedGroup, batch: Batch) -> pa.Table:
+def states_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     """All that each run of a batch needs in order to go on."""
     runs, points, per_point = batch.traces.shape
     recorded = batch.columns[:, CURSOR].astype(int) * per_point

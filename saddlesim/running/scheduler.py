@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from saddlesim.engine.header import STEPS
-from saddlesim.engine.kernel import Batch, advance
 from saddlesim.running.backlog import Backlog
+from saddlesim.running.slices import RunBatch, advance
 from saddlesim.running.workers import Workers
 
 _LONGEST_WAIT = 0.5  # seconds; on some systems Ctrl-C cannot interrupt a wait
@@ -20,7 +20,7 @@ class Slice:
     """What one slice of work achieved."""
 
     backlog: Backlog
-    finished: Batch
+    finished: RunBatch
     steps: np.ndarray  # taken, for each cell of the group
 
     @property
@@ -43,7 +43,7 @@ class Scheduler:
     def __init__(self, backlogs: list[Backlog], workers: Workers) -> None:
         self._backlogs = deque(backlogs)
         self._workers = workers
-        self._in_flight: dict[Future[tuple[Batch, float]], tuple[Backlog, Batch]] = {}
+        self._in_flight: dict[Future[tuple[RunBatch, float]], tuple[Backlog, RunBatch]] = {}
 
     def __iter__(self) -> Iterator[Slice]:
         self._submit()
@@ -59,7 +59,7 @@ class Scheduler:
                 steps = np.bincount(batch.cells, weights=taken, minlength=len(backlog.group.cells))
                 yield Slice(backlog, finished, steps)
 
-    def unfinished(self) -> Iterator[tuple[Backlog, Batch]]:
+    def unfinished(self) -> Iterator[tuple[Backlog, RunBatch]]:
         """The latest known state of every run that has begun and not finished."""
         queued = [(backlog, batch) for backlog in self._backlogs for batch in backlog.begun]
         for backlog, batch in [*self._in_flight.values(), *queued]:
@@ -75,7 +75,7 @@ class Scheduler:
             while backlog.waiting > 0 and len(self._in_flight) < most_in_flight:
                 batch = backlog.take(threads)
                 future = self._workers.executor.submit(
-                    advance, backlog.step, backlog.burn_in, batch, backlog.pace, self._workers.seconds
+                    advance, backlog.kernels, batch, backlog.pace, self._workers.seconds
                 )
                 self._in_flight[future] = backlog, batch
             if len(self._in_flight) >= most_in_flight:

@@ -111,7 +111,7 @@ def diagnose(cell: Cell) -> Diagnosis:
         if not np.isfinite(found.f + found.grad_norm):
             found.remarks.append("f or its gradient is not finite at the start, so every run diverges at once.")
             return found
-        if not here.own_frame.is_flat(tau=np.inf):
+        if cell.d <= MAX_DENSE_D and not here.own_frame.has_derivatives():
             found.remarks.append("The start is on a corner of f, where its derivatives could not be computed.")
         elif cell.d <= MAX_DENSE_D and np.isfinite(here.hessian).all():
             found.hessian = np.linalg.eigvalsh(here.hessian).astype(float)

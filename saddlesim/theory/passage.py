@@ -71,6 +71,7 @@ def _saddle(cell: Cell) -> Local:
     _need(cell.noise is None or not cell.noise.defines("initial_state"), "the noise has a memory")
     _need(not any(isinstance(value, Deferred) for value in vars(cell.optimizer).values()), "a rate changes with t")
     start = _local(cell, cell.first_iterate().x)
+    _need(start.here.own_frame.has_derivatives(), "the start is on a corner of f")
     _need(start.here.grad_norm_squared <= _CRITICAL_GRADIENT_SQUARED, "the start is not a critical point")
     rates, _ = start.modes
     _need(rates[0] < 0, "no direction leads down from the start")

@@ -19,21 +19,22 @@ from saddlesim.scenario.schema import Scenario
 
 _PARTNERS = {"landscape": {"name": "staib", "box": [-2, 2]}, "noise": "gaussian", "optimizer": "adam"}
 _DRAWS = 4000
+_MOST_AXES = 50  # finite differences and covariances take no more
 
 
 def _agree(what: str, ours: Any, reference: Any, tolerance: float | np.ndarray) -> None:
     gaps = np.abs(np.asarray(ours, float) - reference) - tolerance
     if not np.all((gaps <= 0) | (np.isnan(ours) & np.isnan(reference)) | np.equal(ours, reference)):
         worst = np.unravel_index(np.argmax(gaps), np.shape(gaps))
-        place = f" in entry {[int(k) + 1 for k in worst]}" * bool(worst)
+        place = f" in entry {[int(k) + 1 for k in worst]}" if worst else ""
         a, b = (np.broadcast_to(values, np.shape(gaps))[worst] for values in (ours, reference))
         raise InputError(f"{what}{place}: {a:.8g} against {b:.8g}")
 
 
 def _check_derivative(what: str, derivative: np.ndarray, function: Callable, x: np.ndarray) -> None:
-    """Central differences along each axis, or along the first 50."""
+    """Central differences along each axis, or along the first few."""
     h = 1e-5 * max(np.abs(x).max(), 0.1)
-    steps = h * np.eye(min(len(x), 50), len(x))
+    steps = h * np.eye(min(len(x), _MOST_AXES), len(x))
     differences = np.array([(function(x + step) - function(x - step)) / (2 * h) for step in steps])
     rounding = 1e-14 * np.abs(function(x)).max() / h
     _agree(
@@ -47,7 +48,7 @@ def _check_derivative(what: str, derivative: np.ndarray, function: Callable, x: 
 def _check_landscape(cell: Cell, x: np.ndarray) -> None:
     landscape, here = cell.landscape, cell.iterate(x)
     _check_derivative("gradient", here.gradient, landscape.value, x)
-    if landscape.d <= 50:
+    if landscape.d <= _MOST_AXES:
         _check_derivative("hessian_at", here.hessian, lambda x: cell.iterate(x).gradient, x)
     if landscape.sampled:
         batch = landscape.draw(1.0, np.random.default_rng(1))
@@ -73,7 +74,7 @@ def _check_moments(cell: Cell, x: np.ndarray) -> None:
         here.gradient,
         6 * errors.std(axis=0) / _DRAWS**0.5 + slack,
     )
-    if variances is not None and cell.d <= 50:
+    if variances is not None and cell.d <= _MOST_AXES:
         products = errors[:, :, None] * errors[:, None, :]
         _agree(
             "covariance differs from that of the draws",

@@ -11,14 +11,14 @@ from saddlesim.compiler.passes import corners
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.parameters import require_dense
-from saddlesim.components.point import gaps, is_differentiable
+from saddlesim.components.point import gaps, is_differentiable, least_of_all_sides
 from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.errors import InputError
 
 _ITERATIONS = 300
 _MOST_ENTRIES = 10**8  # of all the tries' Hessians
-# Curvatures are relative to a point's largest, and lengths to the search's radius.
-_NULL_CURVATURE, _NULL_SLOPE, _SIDES_AGREE = 1e-7, 1e-10, 1e-5
+# The first line is relative to curvatures, and the others to the search's radius.
+_NULL_CURVATURE, _NULL_SLOPE, _SIDES_AGREE, _ROUNDING = 1e-7, 1e-10, 1e-5, 1e-13
 _SAME_PLACE, _ZERO_COORDINATE, _FARTHEST = 1e-5, 1e-12, 3
 _WALK = np.geomspace(1e-3, 2 * _FARTHEST, 32)
 
@@ -93,15 +93,17 @@ class _Search:
                 break
         return best
 
-    def _scale(self, spectra: np.ndarray) -> np.ndarray:
-        """A point's largest curvature, unless that is too far below the landscape's to be a yardstick."""
-        return np.maximum(np.abs(spectra).max(axis=-1, initial=0), 1e-4 * self._usual_curvature)
+    def _negligible(self, spectra: np.ndarray, share: float) -> np.ndarray:
+        """A share of each point's curvature, or else the rounding in a far stiffer direction."""
+        largest = np.abs(spectra).max(axis=-1, initial=0)
+        scale = np.clip(largest, 1e-4 * self._usual_curvature, self._usual_curvature)
+        return np.maximum(share * scale, _ROUNDING * largest)
 
     def _rounded(self, spectra: np.ndarray) -> np.ndarray:
-        return np.where(np.abs(spectra) < _NULL_CURVATURE * self._scale(spectra)[..., None], 0.0, spectra)
+        return np.where(np.abs(spectra) < self._negligible(spectra, _NULL_CURVATURE)[..., None], 0.0, spectra)
 
     def _is_flat(self, slopes: np.ndarray, spectra: np.ndarray) -> np.ndarray:
-        return slopes <= _NULL_SLOPE * self._scale(spectra) * self._radius
+        return slopes <= self._negligible(spectra, _NULL_SLOPE) * self._radius
 
     def _is_on_a_tail(self, x: np.ndarray, hessian: np.ndarray) -> bool:
         """Far out on exp(-x^2) the gradient is too small to tell from 0, but only going one way, or every way.
@@ -123,7 +125,10 @@ class _Search:
         found = gaps(here.f, here.gradient, probes.f, probes.gradient)
         if not (is_differentiable(here.f[0], here.gradient[0], *found) and np.isfinite(probes.slope).all()):
             return np.full((1, len(x)), np.nan)
-        own, sides = np.linalg.eigvalsh(here.hessian), np.linalg.eigvalsh(probes.hessian[corners.DIRECTIONS :])
+        own, around = np.linalg.eigvalsh(here.hessian), np.linalg.eigvalsh(probes.hessian)
+        if np.isnan(least_of_all_sides(around[:, 0])):
+            return np.full((1, len(x)), np.nan)
+        sides = around[-corners.DIRECTIONS :]
         agree = np.abs(sides - own).max() <= _SIDES_AGREE * max(np.abs(own).max(), self._usual_curvature)
         return self._rounded(own if agree else sides)
 
@@ -181,7 +186,8 @@ def critical_points(
     -------
     DataFrame
         `kind`, `f`, `x` and the Hessian's `eigenvalues`. A "saddle" has eigenvalues of both signs. A point
-        is "degenerate" if a zero among them leaves its kind open, and a "corner" if f has no gradient there.
+        is "degenerate" if a zero among them leaves its kind open, and a "corner" if its derivatives could not
+        be computed.
         Where the Hessian differs between the sides of a point, all sides decide the kind, and the
         eigenvalues are those of the side that curves down most.
 

@@ -41,6 +41,7 @@ def test_the_least_curvature_of_all_sides_decides(landscape, least):
     [
         (ss.Formula("x2^2 - abs(x1)"), 1),
         (ss.Formula("x1^2 + x2^2 - (x1 < 0)"), 0),
+        (ss.Formula("1e6 * x2^2 - 0.02 * abs(x1)"), 0.02),
         (ss.Formula(ACKLEY, d=2), 2 * np.sqrt(2)),
         (coded(lambda x: -np.abs(x).sum(), gradient=lambda self, x: -np.sign(x)), np.sqrt(2)),
     ],
@@ -57,6 +58,15 @@ def test_a_kink_or_a_jump_is_neither_stationary_nor_diverged(landscape, steepest
 
 def test_a_curvature_without_a_limit_is_not_reported():
     assert np.isnan(at(ss.Formula("-abs(x1)^1.5"), 0).runs["lambda_min"][0])
+
+
+def test_a_hessian_that_is_only_rounding_is_not_reported():
+    landscape = ss.Formula("(1 if x1 == 0 else sin(x1) / x1) + x2^2")
+    row = at(landscape, 0).runs.iloc[0]
+    assert row["status"] == "censored" and np.isnan(row["lambda_min"])
+    assert ss.critical_points(landscape, radius=0.5, tries=1)["kind"].tolist() == ["corner"]
+    (found,) = ss.explain(landscape, ss.SGD()).values()
+    assert found.hessian is None
 
 
 def test_a_saturated_sigmoid_is_flat_and_an_overflow_has_diverged():
@@ -79,6 +89,7 @@ def test_a_hand_written_gradient_does_not_hide_that_f_is_not_finite():
         ("x2^2 - abs(x1)", [0, 0]),
         ("100 * (x2 - x1^2)^2 + (1 - x1)^2", [0.99, 0.9801]),
         ("log(x1)", [-1]),
+        ("(x1^2 - 1)^2 + 0.1 * x1", [0.9873]),
     ],
 )
 def test_a_minimiser_that_is_none_is_refused(f, point):
@@ -97,3 +108,9 @@ def test_a_minimiser_that_is_none_is_refused(f, point):
 )
 def test_a_true_minimiser_is_taken(landscape):
     assert landscape.resolve({}).f_star() is not None
+
+
+def test_a_minimiser_that_a_run_beats_is_refused():
+    landscape = ss.Formula("1 - exp(-x1^2) - 2 * exp(-(x1 - 30)^2)", minimiser=[0])
+    with pytest.raises(ss.InputError, match="minimiser: f is 0 there, but a run has ended at -1"):
+        ss.simulate(landscape, ss.SGD(0.1), start=29.5, runs=1, max_steps=100)

@@ -2,6 +2,7 @@
 
 from collections import deque, namedtuple
 from dataclasses import dataclass
+from functools import cached_property
 from types import SimpleNamespace
 
 import numpy as np
@@ -75,7 +76,27 @@ class PythonCount(ss.Optimizer):
         return g * 2**self.count * 2**-self.count
 
 
-@pytest.mark.parametrize(("method", "steps"), [(Nested, 8), (RingBuffer, 40), (PythonCount, 70)])
+class StepDecay(ss.Optimizer):
+    """Python's truth values add up, and its ints index, shift and pass 2^63, all at once."""
+
+    betas: tuple = (0.5, 0.9)
+    mode: str = "decay"
+
+    @cached_property
+    def table(self):
+        return np.linspace(1, 2, 3) * self.betas[1]
+
+    def initial_state(self, here):
+        return {"n": 0, "doubling": 1}
+
+    def direction(self, g, here):
+        self.n += 1
+        self.doubling *= 2
+        decay = self.betas[0] ** ((self.n > 2) + (self.n > 20) - (self.n > 30)) if self.mode == "decay" else 1
+        return g * decay * self.table[self.n % 3] * (1 + (self.n >> 4 & 1)) * self.doubling / 2.0**self.n
+
+
+@pytest.mark.parametrize(("method", "steps"), [(Nested, 8), (RingBuffer, 40), (PythonCount, 70), (StepDecay, 70)])
 def test_state_follows_numpy(method, steps):
     np.testing.assert_allclose(simulated(method(ETA), steps)["x"][1], by_hand(method(ETA), steps), rtol=1e-11)
 
@@ -183,3 +204,51 @@ def test_an_index_that_leaves_its_array_later_stops_the_simulation():
     assert (simulated(Overrun(ETA), steps=49)["status"] == "completed").all()
     with pytest.raises(ss.InputError, match=r"test_state.py, line \d+.*outside an axis of length 50, after 50 steps"):
         simulated(Overrun(ETA), steps=100)
+
+
+@pytest.mark.parametrize(
+    "factor", [lambda t: (t > 2) + (t > 3) + (t > 20), lambda t: 0.5 ** np.floor(0.3 * t + 0.1)], ids=["sum", "tie"]
+)
+def test_arithmetic_on_the_step_number_is_pythons_to_the_bit(factor):
+    method = type("Scheduled", (ss.Optimizer,), {"direction": lambda self, g, here: g * factor(here.t)})
+    x = ss.simulate(ss.Formula("-x1"), method(1), runs=1, max_steps=40).runs["x"][0]
+    assert x[0] == sum(factor(float(t)) for t in range(1, 41))
+
+
+def test_entries_that_start_as_one_array_are_refused_if_one_is_changed_in_place():
+    class Shared(ss.Optimizer):
+        def initial_state(self, here):
+            return {"h": [np.zeros(self.d)] * 2}
+
+        def direction(self, g, here):
+            self.h[0] += g * (here.t > 10)
+            return self.h[1]
+
+    with pytest.raises(ss.InputError, match=r"self\.h\[0\] is changed in place, and self\.h\[1\] is the same array"):
+        simulated(Shared())
+
+
+@pytest.mark.parametrize("name", ["step", "d", "eta"])
+def test_a_name_that_is_taken_is_refused(name):
+    method = type("Clashing", (ss.SGD,), {"initial_state": lambda self, here: {name: 0}})
+    with pytest.raises(ss.InputError, match=f"self.{name} is already something else"):
+        simulated(method())
+
+
+def test_a_method_that_lacks_an_argument_is_refused():
+    with pytest.raises(ss.InputError, match=r"direction must take the arguments \(self, g, here\)"):
+        type("Short", (ss.Optimizer,), {"direction": lambda self, g: g})()
+
+
+def test_an_index_that_leaves_its_array_in_the_burn_in_stops_the_simulation():
+    class Collecting(ss.RMSProp):
+        def initial_state(self, here):
+            return super().initial_state(here) | {"count": 0, "seen": np.zeros(3)}
+
+        def absorb(self, g):
+            self.seen[self.count] = g[0]
+            self.count += 1
+
+    assert (simulated(Collecting(burn_in=3))["status"] == "completed").all()
+    with pytest.raises(ss.InputError, match="outside an axis of length 3"):
+        simulated(Collecting(burn_in=10))

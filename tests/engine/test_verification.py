@@ -51,6 +51,27 @@ def test_a_difference_is_refused(keys, difference):
         saddle(**keys)
 
 
+def test_a_small_entry_is_not_hidden_by_a_large_one():
+    class Lopsided(ss.Optimizer):
+        def direction(self, g, here):
+            return np.array([1e7, 1.0 if is_plain(g) else -1.0])
+
+    with pytest.raises(ss.InputError, match=DIFFERS):
+        saddle(Lopsided(1e-9))
+
+
+def test_a_first_state_from_another_generator_is_refused():
+    class Unseeded(ss.Optimizer):
+        def initial_state(self, here):
+            return {"m": np.random.default_rng().random(self.d)}
+
+        def direction(self, g, here):
+            return g + self.m
+
+    with pytest.raises(ss.InputError, match=f"{DIFFERS}: at the start"):
+        saddle(Unseeded())
+
+
 def test_two_names_for_one_array_are_refused():
     class Aliased(ss.Optimizer):
         def initial_state(self, here):
@@ -61,7 +82,7 @@ def test_two_names_for_one_array_are_refused():
             change, self.old = self.m - self.old, self.m
             return change
 
-    with pytest.raises(ss.InputError, match=f"{DIFFERS}: after step 2.*initial_state"):
+    with pytest.raises(ss.InputError, match=r"self\.m is changed in place, and self\.old is the same array"):
         saddle(Aliased())
 
 

@@ -28,6 +28,7 @@ def test_a_slope_has_none():
         ("x1^10 + x2^10", 1, ["degenerate"]),
         ("x2^2 + 0 * x1", 1, ["degenerate"]),
         ("1e-12 * (x1^2 - x2^2)", 1, ["saddle"]),
+        ("1e8 * x1^2 - x2^2", 1, ["saddle"]),
         ("x2^2 - abs(exp(x1) - 1)^2", 1, ["saddle"]),
         ("x2^2 + x1 * abs(x1)", 1, ["saddle"]),
         ("x2^2 - abs(x1)", 1, ["corner"]),

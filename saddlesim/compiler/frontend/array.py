@@ -39,7 +39,8 @@ _METHODS = {
 
 NOT_A_SIZE = (
     "this value differs between runs, so it cannot set a size, a slice or a range, nor index a list or a plain "
-    "array; use a mask such as np.arange(n) < k, index np.array(...) with it, or work it out in prepare()"
+    "array; use a mask such as np.arange(n) < k, index np.array(...) or an array on self with it, "
+    "or work it out in prepare()"
 )
 _NOT_A_FLOAT = (
     "this value differs between runs, so it is no plain float; leave out float(), use NumPy's functions, "
@@ -69,8 +70,7 @@ class StandIn(NDArrayOperatorsMixin):
         if name in _METHODS:
             return partial(getattr(np, name), self)
         raise AttributeError(
-            f"an array that is being compiled has no attribute {name!r}; "
-            "use the functions that the manual lists under Extending"
+            f"an array that is being compiled has no attribute {name!r}; use the functions that docs/numpy.md lists"
         )
 
 

@@ -192,7 +192,15 @@ CASTS = {
     ),
     BOOLEAN: Function(to_boolean, "{0} != 0.0", "{0} != 0", corner=lambda a: a == 0),
 }
+_WHOLE_AS_INTEGER = Function(to_integer, "to_integer({0})")
 
 
 def cast(node: Node, dtype: np.dtype) -> Node:
+    if node.operation == Map(_WHOLE_AS_INTEGER, INTEGER) and dtype != INTEGER:
+        node = node.inputs[0]
     return node if node.dtype == dtype else mapped(CASTS[dtype], dtype, [node])
+
+
+def whole_as_integer(node: Node) -> Node:
+    """A real that is known to be whole. Casting it back costs nothing, and loses nothing however large it is."""
+    return mapped(_WHOLE_AS_INTEGER, INTEGER, [node])

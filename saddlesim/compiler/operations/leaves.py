@@ -12,11 +12,11 @@ from saddlesim.arrays import Shape
 from saddlesim.compiler.graph import REAL, ArrayType, Node, Operation, apply
 
 
-class Varies(Enum):
-    """How often what a kernel reads can change."""
+class Holds(Enum):
+    """What a kernel reads in a slot."""
 
-    BY_RUN = "a parameter"
-    BY_STEP = "the state"
+    PARAMETER = "constant over a run"
+    STATE = "changed by a step"
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Slot(Operation):
     offset: int
     shape: Shape = ()
     dtype: np.dtype = REAL
-    varies: Varies = Varies.BY_STEP
+    holds: Holds = Holds.STATE
     shared: bool = False
 
     @property
@@ -37,7 +37,7 @@ class Slot(Operation):
         return (ArrayType(self.shape, self.dtype),)
 
     def unknowns(self, *inputs: Node) -> frozenset[Hashable]:
-        return frozenset([self.varies])
+        return frozenset([self.holds])
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class StepsTaken(Operation):
         return (ArrayType((), REAL),)
 
     def unknowns(self, *inputs: Node) -> frozenset[Hashable]:
-        return frozenset([Varies.BY_STEP])
+        return frozenset([Holds.STATE])
 
 
 _SERIALS = count()

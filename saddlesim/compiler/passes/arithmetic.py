@@ -11,7 +11,7 @@ from saddlesim.compiler.graph import REAL, Node, apply, constant, rewritten
 from saddlesim.compiler.operations.elementwise import Map
 from saddlesim.compiler.operations.functions import FUSED_MULTIPLY_ADD
 from saddlesim.compiler.operations.indexing import broadcast
-from saddlesim.compiler.operations.leaves import Varies
+from saddlesim.compiler.operations.leaves import Holds
 from saddlesim.compiler.operations.reductions import Reduce, SumOfProducts
 
 _LARGEST_EXPONENT = 16  # beyond it, the products' rounding passes that of `power`
@@ -51,7 +51,7 @@ def _is_product(term: Node, total: Node) -> bool:
 
 def _is_scaled(term: Node) -> bool:
     """Whether a product has a factor that is constant over a run, as eta * g has."""
-    return any(factor.unknowns <= {Varies.BY_RUN} for factor in term.inputs)
+    return any(factor.unknowns <= {Holds.PARAMETER} for factor in term.inputs)
 
 
 def _fused(node: Node) -> Node:
@@ -75,4 +75,17 @@ def _fused(node: Node) -> Node:
 
 
 def with_cheaper_arithmetic(outputs: Sequence[Node]) -> list[Node]:
-    return rewritten(rewritten(outputs, _expanded), _fused)
+    outputs = rewritten(outputs, _expanded)
+    # Arithmetic on t, counts and parameters alone lands exactly on ties, as 0.3 * t + 0.1 does under a floor.
+    # So it is rounded just as NumPy would, which costs little.
+    from_single_numbers: set[Node] = set()
+
+    def fused(node: Node) -> Node:
+        if not node.shape and all(
+            earlier in from_single_numbers or earlier.known is not None for earlier in node.inputs
+        ):
+            from_single_numbers.add(node)
+            return node
+        return _fused(node)
+
+    return rewritten(outputs, fused)

@@ -6,7 +6,7 @@ right for every function. So a corner is judged by points a little way off.
 """
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from functools import reduce as fold
 from typing import TypeVar, overload
@@ -23,8 +23,10 @@ from saddlesim.compiler.operations.leaves import depends_on
 from saddlesim.compiler.operations.reductions import anywhere, reduce
 
 # How far the probes lie from x, relative to max(1, |x|). A gap between the values at x and at a probe
-# is a jump if it does not shrink on going from the far probe to the near one.
-FAR, NEAR = 2.0**-26, 2.0**-34
+# is a jump if it does not shrink on going from one distance to the next nearer. At the nearest, no curvature
+# can hide a jump; but a sum with a large number may round it away, which the others survive.
+FAR, NEAR, NEAREST = 2.0**-26, 2.0**-34, 2.0**-48
+DISTANCES = (NEAREST, NEAR, FAR)
 ROUNDING = 1e-12  # smaller gaps than this, relative to 1 + the value, are no jumps
 DIRECTIONS = 16
 
@@ -47,9 +49,9 @@ def directions(d: int) -> np.ndarray:
     return np.stack([half, -half], axis=1).reshape(DIRECTIONS, d)
 
 
-def offsets(d: int) -> np.ndarray:
-    """Every direction at the near distance, and then every one at the far distance."""
-    return np.concatenate([NEAR * directions(d), FAR * directions(d)])
+def offsets(d: int, distances: Sequence[float] = DISTANCES) -> np.ndarray:
+    """Every direction at the first distance, then every one at the second, and so on."""
+    return np.concatenate([distance * directions(d) for distance in distances])
 
 
 def probe(x: Values, offset: Values) -> Values:

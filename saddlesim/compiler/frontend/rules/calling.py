@@ -74,7 +74,7 @@ def cannot_compile(function: Callable) -> InputError:
             f"np.fft.{name} cannot be compiled, since kernels have no Fourier transforms and no complex numbers; "
             f"multiply by matrices of cosines and sines, or {in_prepare}"
         )
-    instead = _INSTEAD.get(name, f"write it with the functions that the manual lists under Extending, or {in_prepare}")
+    instead = _INSTEAD.get(name, f"write it with the functions that docs/numpy.md lists, or {in_prepare}")
     return InputError(f"{name} cannot be compiled; {instead}")
 
 
