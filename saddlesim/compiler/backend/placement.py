@@ -1,4 +1,8 @@
-"""Gives rows to the arrays that need them, and saves copies by writing over what is no longer read."""
+"""Gives rows to the arrays that need them, and saves copies by writing over what is no longer read.
+
+The one rule: a statement may write into a buffer only if no later statement reads any value that lies there.
+The statement itself may still read one, if it does so entry by entry, just ahead of its writes.
+"""
 
 from saddlesim.compiler.backend.statements import Block, Branch, Buffer, Loop, Place, RowLoop, Schedule, Value, Whole
 from saddlesim.compiler.operations.indexing import Concatenate, Scatter
@@ -13,16 +17,16 @@ def _put(value: Value, place: Place) -> None:
     place.buffer.occupants.append(value)
 
 
-def _is_done_with(buffer: Buffer, time: int, in_turn: bool = False) -> bool:
+def _is_done_with(buffer: Buffer, time: int, entry_wise: bool = False) -> bool:
     """Whether a statement may write over a buffer. If it writes entry by entry, it may also read so."""
-    if in_turn:
-        return all(value.last_read_at <= time and value.last_shuffled_at < time for value in buffer.occupants)
+    if entry_wise:
+        return all(value.last_read_at <= time and value.last_random_access_at < time for value in buffer.occupants)
     return all(value.last_read_at < time for value in buffer.occupants)
 
 
 def _can_be_reused(value: Value, until: int, others: list[Value]) -> bool:
     """Whether the statement that ends at this time, and also reads `others`, may change an array where it is."""
-    if value.place is None or not _is_done_with(value.place.buffer, until + 1):
+    if value.place is None or any(other.last_read_at > until for other in value.place.buffer.occupants):
         return False
     places = (other.root.place for other in others if other.node.shape)
     return all(place is None or place.buffer is not value.place.buffer for place in places)
@@ -72,10 +76,12 @@ class _Placer:
         segments = self._segments(block)
         targets = {source: target.place for target, source in block.stores}
 
-        def place(value: Value, in_turn: bool) -> None:
+        def place(value: Value, entry_wise: bool) -> None:
             target = targets.get(value)
             # A loop's entries line up with those of the old value only if both fill the whole buffer.
-            lines_up = target and in_turn and all(old.node.shape == value.node.shape for old in target.buffer.occupants)
+            lines_up = (
+                target and entry_wise and all(old.node.shape == value.node.shape for old in target.buffer.occupants)
+            )
             if target and _is_done_with(target.buffer, value.made_at, bool(lines_up)):
                 _put(value, target)
             else:
@@ -87,10 +93,10 @@ class _Placer:
                     (result,) = instruction.results
                     is_folded = isinstance(instruction.node.operation, Fold)
                     if result.node.shape and (is_folded or result.last_read_at > statement.time):
-                        place(result, in_turn=not is_folded)
+                        place(result, entry_wise=not is_folded)
             elif isinstance(statement, Whole):
                 for result in self._whole(statement):
-                    place(result, in_turn=False)
+                    place(result, entry_wise=False)
             elif isinstance(statement, Branch):
                 self._branch(statement)
             else:

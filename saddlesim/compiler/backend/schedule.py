@@ -26,7 +26,7 @@ from saddlesim.compiler.operations.control import ForEachRow, Region, When
 from saddlesim.compiler.operations.elementwise import Map
 from saddlesim.compiler.operations.functions import fused_multiply_add
 from saddlesim.compiler.operations.indexing import Gather
-from saddlesim.compiler.operations.leaves import Slot, StepsTaken, Varies
+from saddlesim.compiler.operations.leaves import Holds, Slot, StepsTaken
 from saddlesim.compiler.operations.reductions import Fold
 from saddlesim.compiler.program import Program, Stores
 
@@ -56,7 +56,7 @@ class _Scheduler:
             return max((earlier.shape for earlier in node.inputs), key=len)
         return node.shape if self._is_entry_wise(node) else None
 
-    def _is_read_in_turn(self, node: Node, k: int) -> bool:
+    def _is_read_entry_wise(self, node: Node, k: int) -> bool:
         """Whether the node's loop reads input k entry by entry."""
         is_gathered = isinstance(node.operation, Gather) and k == 0
         return not is_gathered and self._loop_shape(node) == node.inputs[k].shape
@@ -67,7 +67,7 @@ class _Scheduler:
         return self._slots[node]
 
     def _is_remade_in_a_branch(self, node: Node) -> bool:
-        """To keep such an array for a branch would cost a store at every step, though the branch may be rare."""
+        """Whether a branch computes the node again. To keep it would cost a store at every step."""
         return bool(node.shape) and isinstance(node.operation, Map | Gather)
 
     def _prerequisites(self, outputs: Sequence[Node], scope: Scope) -> dict[Node, Sequence[Node]]:
@@ -89,32 +89,33 @@ class _Scheduler:
         return {node for node in computed if is_loop or node in handed_in or not self._is_remade_in_a_branch(node)}
 
     def _stages(self, outputs: Sequence[Node], scope: Scope) -> list[list[Node]]:
-        """The nodes in stages, each as late as it can be. Stages of loops alternate with stages of all else.
+        """The nodes in stages, each as late as it can be.
 
-        Within a stage, loops of one shape can be fused, since they take from each other only entry by entry.
+        Stages are counted from the end: odd ones hold the loops, and even ones all else. Within a stage,
+        loops of one shape can be fused, since they take from each other only entry by entry.
         """
         prerequisites = self._prerequisites(outputs, scope)
         nodes = in_order(outputs, prerequisites.__getitem__, given=scope)
-        before_the_end: dict[Node, int] = defaultdict(int)
+        stages_from_end: dict[Node, int] = defaultdict(int)
         for node in reversed(nodes):
             has_loop = bool(self._loop_shape(node))
-            if (before_the_end[node] % 2 == 1) != has_loop:
-                before_the_end[node] += 1
+            if (stages_from_end[node] % 2 == 1) != has_loop:
+                stages_from_end[node] += 1
             for k, earlier in enumerate(prerequisites[node]):
-                must_be_complete = has_loop and not (self._is_read_in_turn(node, k) and self._is_entry_wise(earlier))
-                latest = before_the_end[node] + (1 if must_be_complete else 0)
-                before_the_end[earlier] = max(before_the_end[earlier], latest)
+                must_be_complete = has_loop and not (self._is_read_entry_wise(node, k) and self._is_entry_wise(earlier))
+                latest = stages_from_end[node] + (1 if must_be_complete else 0)
+                stages_from_end[earlier] = max(stages_from_end[earlier], latest)
         stages: dict[int, list[Node]] = defaultdict(list)
         for node in nodes:
-            stages[before_the_end[node]].append(node)
+            stages[stages_from_end[node]].append(node)
         return [stages[stage] for stage in sorted(stages, reverse=True)]
 
     @staticmethod
-    def _read(value: Value, time: float, in_turn: bool = False) -> Value:
+    def _read(value: Value, time: float, entry_wise: bool = False) -> Value:
         root = value.root
         root.last_read_at = max(root.last_read_at, time)
-        if not in_turn or root is not value:
-            root.last_shuffled_at = max(root.last_shuffled_at, time)
+        if not entry_wise or root is not value:
+            root.last_random_access_at = max(root.last_random_access_at, time)
         return value
 
     def _results(self, node: Node, time: int, scope: Scope) -> list[Value]:
@@ -125,7 +126,7 @@ class _Scheduler:
 
     def _instruction(self, node: Node, time: int, scope: Scope) -> Instruction:
         operands = [
-            self._read(scope[earlier], time, self._is_read_in_turn(node, k)) for k, earlier in enumerate(node.inputs)
+            self._read(scope[earlier], time, self._is_read_entry_wise(node, k)) for k, earlier in enumerate(node.inputs)
         ]
         return Instruction(node, operands, self._results(node, time, scope))
 
@@ -195,11 +196,11 @@ class _Scheduler:
         time = next(self._clock)
         return Block(statements, [(target, self._read(scope[node], time)) for target, node in stores])
 
-    def _stores(self, stores: Stores) -> list[tuple[Value, Node]]:
-        """Each slot's old value is kept only until its last read from here on."""
+    def _released(self, stores: Stores) -> list[tuple[Value, Node]]:
+        """The stores that change anything. Their slots' old values may be overwritten once they are last read."""
         changes = [(self._slot(apply(slot)), node) for slot, node in stores.items() if node is not apply(slot)]
         for target, _ in changes:
-            target.last_read_at = target.last_shuffled_at = next(self._clock)
+            target.last_read_at = target.last_random_access_at = next(self._clock)
         return changes
 
     def _is_quick(self, node: Node) -> bool:
@@ -210,17 +211,17 @@ class _Scheduler:
 
     def _worth_hoisting(self, program: Program) -> list[Node]:
         nodes = in_order(program.outputs, eager_inputs)
-        return [node for node in nodes if node.unknowns <= {Varies.BY_RUN} and not self._is_quick(node)]
+        return [node for node in nodes if node.unknowns <= {Holds.PARAMETER} and not self._is_quick(node)]
 
     def schedule(self, program: Program) -> Schedule:
         scope: Scope = {}
         worthwhile = self._worth_hoisting(program)
         hoisted = self._block([], scope, also=worthwhile)
-        scope = {node: self._read(scope[node], inf) for node in worthwhile}
-        before_exit = self._block(self._stores(program.before_exit), scope, also=[program.event])
+        scope = {kept: self._read(scope[kept], inf) for node in worthwhile for kept in (node, *parts(node))}
+        before_exit = self._block(self._released(program.before_exit), scope, also=[program.event])
         event = self._read(scope[program.event], next(self._clock))
         at_exit = self._block([(self._slot(apply(slot)), node) for slot, node in program.at_exit.items()], dict(scope))
-        after_exit = self._block(self._stores(program.after_exit), scope)
+        after_exit = self._block(self._released(program.after_exit), scope)
         return Schedule(hoisted, before_exit, event, at_exit, after_exit, list(self._slots.values()))
 
 

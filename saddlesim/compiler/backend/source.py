@@ -26,6 +26,7 @@ from saddlesim.compiler.backend.statements import (
 from saddlesim.compiler.graph import Constant, in_order
 from saddlesim.compiler.operations.elementwise import Map
 from saddlesim.compiler.operations.indexing import Concatenate, Gather, Scatter
+from saddlesim.compiler.operations.leaves import StepsTaken
 from saddlesim.compiler.operations.reductions import CumulativeSum, Fold
 from saddlesim.compiler.operations.routines import Routine
 from saddlesim.compiler.passes.arithmetic import with_cheaper_arithmetic
@@ -71,7 +72,7 @@ class _Writer:
         self._addresses = addresses
         self._serials = count()
         self._variables: dict[Value, str] = {}  # single numbers, and the entries at hand in the open loop
-        self._moving: dict[Value, Rows] = {}  # the rows that the open row loops are at
+        self._unplaced: dict[Value, Rows] = {}  # the rows that row loops are at, and values that are set aside
         self._depth = 0
         self.lines: list[str] = []
 
@@ -111,8 +112,8 @@ class _Writer:
 
     def _rows(self, value: Value) -> Rows:
         root, view = value.root, value.view
-        if root in self._moving:
-            rows = self._moving[root]
+        if root in self._unplaced:
+            rows = self._unplaced[root]
             return rows if view is None else Rows(f"({rows.pointer} + {view.first})", view.strides)
         if isinstance(root.node.operation, Constant):
             return self._addresses.table(root.node.operation)
@@ -180,6 +181,7 @@ class _Writer:
         elif isinstance(operation, Fold):
             source = operation.code(node).format(*(self._entry(v, counters) for v in (result, *instruction.operands)))
         else:
+            assert isinstance(operation, StepsTaken)
             source = "full(b, k)"
         self._write(f"{self._variable(result)} = {source}")
 
@@ -189,7 +191,7 @@ class _Writer:
                 self._write(f"{self._addresses.entry(self._rows(result), counters)} = {self._stored(result, counters)}")
 
     def _level(self, loop: Loop, counters: list[str], gathered: dict[Instruction, Rows]) -> None:
-        """The loop over the next axis, between the start and the end of the folds over the axes that are left."""
+        """Write the loop over one axis. Reductions that begin at this axis start before it, and are stored after."""
         axes_left = len(loop.shape) - len(counters)
         at_each_entry, at_this_level = [], []
         for instruction in loop.instructions:
@@ -272,7 +274,7 @@ class _Writer:
         with self._nest(loop.matrix.node.shape[:1]) as counter:
             for array, row in zip(arrays, rows, strict=True):
                 pointer = self._temporary(f"{array.pointer} + {self._addresses.index(array.strides, counter)}")
-                self._moving[row] = Rows(pointer, array.strides[1:])
+                self._unplaced[row] = Rows(pointer, array.strides[1:])
             self._block(loop.body)
 
     def _stores(self, stores: list[tuple[Value, Value]]) -> None:
@@ -283,8 +285,8 @@ class _Writer:
             if source.root.place and source.root.place.buffer in written:
                 aside = Value(source.node)
                 if source.node.shape:
-                    self._moving[aside] = self._addresses.scratch(source.node.shape)
-                    self._copy(self._moving[aside], source)
+                    self._unplaced[aside] = self._addresses.scratch(source.node.shape)
+                    self._copy(self._unplaced[aside], source)
                 else:
                     self._variables[aside] = self._temporary(self._entry(source, []))
                 changes[k] = target, aside

@@ -66,7 +66,7 @@ class Value:
     place: Place | None = None
     made_at: int = -1  # times count the statements
     last_read_at: float = -1
-    last_shuffled_at: float = -1  # the last read that did not go entry by entry with the reader's result
+    last_random_access_at: float = -1  # the last read that did not go entry by entry with the reader's result
 
     @cached_property
     def root(self) -> Value:
