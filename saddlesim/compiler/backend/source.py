@@ -39,10 +39,16 @@ _TEMPLATE = """\
 from saddlesim.lanes.vocabulary import *
 
 
+@lowered
+def steps(block, shared, sizes, budget):
+    b = rows(block, {width}, False)
+    s = rows(shared, {width}, True)
+{lines}
+
+
 @kernel
 def advance(block, shared, sizes, budget):
-    b, s = rows(block, {width}, False), rows(shared, {width}, True)
-{lines}
+    return steps(block, shared, sizes, budget)
 """
 
 
@@ -320,9 +326,9 @@ class _Writer:
         self._block(schedule.hoisted)
         self._write("k = -1")
         with self._indented("while True:"):
-            self._write("k += 1")
+            self._write("k = k + 1")
             self._block(schedule.before_exit)
-            with self._indented(f"if any_lane({self._entry(schedule.event, [])}) or k == budget:"):
+            with self._indented(f"if any_lane({self._entry(schedule.event, [])}) | (k == budget):"):
                 self._block(schedule.at_exit)
                 self._write("return k")
             self._block(schedule.after_exit)
