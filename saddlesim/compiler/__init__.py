@@ -5,5 +5,6 @@
 3. The `passes` make new graphs from it: derivatives, and forms that run faster.
 4. `backend` fuses a graph into loops, and writes and compiles the kernel. It alone knows Numba.
 
-Components use `derivatives` and `primitives`. `docs/architecture.md` follows one line through all four stages.
+Components use `derivatives`, `control_flow`, `linalg`, `streams` and `values`.
+`docs/architecture.md` follows one line through all four stages.
 """

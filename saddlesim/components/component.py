@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Shape
-from saddlesim.compiler.primitives import as_array
+from saddlesim.compiler.values import as_array
 from saddlesim.components.declaration import REQUIRED, ByConvention, Given, Parameter, Variables
 from saddlesim.components.inheritance import Lineage, is_built_in
 from saddlesim.errors import InputError, located, unknown

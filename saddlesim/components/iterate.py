@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from saddlesim.arrays import Array, Random, Real
-from saddlesim.compiler.primitives import own_copy
+from saddlesim.compiler.values import own_copy
 from saddlesim.components.landscape import Batch, Landscape
 from saddlesim.components.noise import Noise
 from saddlesim.components.point import Point

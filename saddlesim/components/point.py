@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Truth
+from saddlesim.compiler.control_flow import for_each_row, when
 from saddlesim.compiler.derivatives import with_loops
+from saddlesim.compiler.linalg import eigenvalues_at_least
 from saddlesim.compiler.passes import corners
-from saddlesim.compiler.primitives import eigenvalues_at_least, for_each_row, when
 from saddlesim.components.landscape import Landscape
 
 _WITNESS_MARGIN = 1e-12  # so that rounding cannot let a stale witness overrule the factorisation

@@ -9,8 +9,8 @@ import numpy as np
 
 from saddlesim.arrays import Array, Real
 from saddlesim.compiler.operations.draws import STREAM
-from saddlesim.compiler.primitives import Stream, as_integers
 from saddlesim.compiler.program import as_rows, from_rows
+from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.components.cell import Cell
 from saddlesim.components.nesting import with_leaves
 from saddlesim.engine.compiled import CompiledFunction

@@ -13,8 +13,8 @@ from saddlesim.compiler.graph import REAL, Node, apply, constant
 from saddlesim.compiler.operations.elementwise import cast
 from saddlesim.compiler.operations.indexing import broadcast, select
 from saddlesim.compiler.operations.leaves import Slot, StepsTaken
-from saddlesim.compiler.primitives import Stream
 from saddlesim.compiler.program import Allocator, Program, Stores
+from saddlesim.compiler.streams import Stream
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component, State
 from saddlesim.components.inheritance import is_built_in

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Truth
-from saddlesim.compiler.primitives import Stream
+from saddlesim.compiler.streams import Stream
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component, State
 from saddlesim.components.stop import Stop

@@ -5,8 +5,8 @@ from functools import cache, partial
 import numpy as np
 
 from saddlesim.arrays import Array
+from saddlesim.compiler.frontend.conversions import is_varying
 from saddlesim.compiler.passes import corners
-from saddlesim.compiler.primitives import is_varying
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.point import Point, gaps, is_differentiable, least_of_all_sides
 from saddlesim.components.rotation import Frame

@@ -13,8 +13,8 @@ from saddlesim.arrays import Real, Truth
 from saddlesim.compiler.frontend.conversions import is_varying
 from saddlesim.compiler.graph import INTEGER, REAL
 from saddlesim.compiler.operations.leaves import Slot
-from saddlesim.compiler.primitives import Stream
 from saddlesim.compiler.program import as_rows, from_rows
+from saddlesim.compiler.streams import Stream
 from saddlesim.components.binding import replace_data
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import State

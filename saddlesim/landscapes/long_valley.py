@@ -3,7 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Real
-from saddlesim.compiler.primitives import when
+from saddlesim.compiler.control_flow import when
 from saddlesim.components.parameters import POSITIVE, REQUIRED, number
 from saddlesim.landscapes.valley import Valley
 

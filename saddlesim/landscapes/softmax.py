@@ -5,7 +5,7 @@ import numpy as np
 from saddlesim.arrays import Array, Random, Real
 from saddlesim.compiler.derivatives import is_nested
 from saddlesim.compiler.operations.softmax import CrossEntropy
-from saddlesim.compiler.primitives import call, own_copy
+from saddlesim.compiler.values import call, own_copy
 from saddlesim.components.declaration import Given
 from saddlesim.components.parameters import NOT_NEGATIVE, REQUIRED, Variables, number, require_dense, verbatim
 from saddlesim.datasets.dataset import Dataset, read_dataset

@@ -3,7 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Array, Real
-from saddlesim.compiler.primitives import eigh
+from saddlesim.compiler.linalg import eigh
 from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.measure import Measure

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from saddlesim.arrays import Array, Real
-from saddlesim.compiler.primitives import when
+from saddlesim.compiler.control_flow import when
 from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.measure import Measure

@@ -3,7 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Array
-from saddlesim.compiler.primitives import eigh, inverse_root
+from saddlesim.compiler.linalg import eigh, inverse_root
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import NOT_NEGATIVE, flag, number, require_dense

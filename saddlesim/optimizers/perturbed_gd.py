@@ -3,7 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Array, Real
-from saddlesim.compiler.primitives import when
+from saddlesim.compiler.control_flow import when
 from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.optimizer import Optimizer

@@ -1,6 +1,6 @@
 import numpy as np
 
-from saddlesim.compiler.primitives import when
+from saddlesim.compiler.control_flow import when
 from saddlesim.engine.compiled import CompiledFunction
 
 

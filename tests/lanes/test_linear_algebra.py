@@ -3,7 +3,7 @@ import pytest
 from reference import preconditioner
 from support import compiled
 
-from saddlesim.compiler.primitives import eigenvalues_at_least, eigh, inverse_root
+from saddlesim.compiler.linalg import eigenvalues_at_least, eigh, inverse_root
 
 RANDOM = np.random.default_rng(1)
 

@@ -4,7 +4,7 @@ from reference import NOISE, Draws
 from scipy import stats
 from support import compiled
 
-from saddlesim.compiler.primitives import Stream, as_integers
+from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.lanes.seeding import PURPOSES, stream_states
 
 
