@@ -95,7 +95,7 @@ class Step:
         # A step on a batch needs no true gradient, which may cost a pass over all the data. x soon shows the same.
         if not self.cell.landscape.sampled:
             size = self.here.grad_norm_squared + size
-        return Verdict(~np.isfinite(size), [self._met(rule) for rule in self.cell.rules])
+        return Verdict(np.logical_not(size < np.inf), [self._met(rule) for rule in self.cell.rules])
 
     def _after(self, x: Array) -> Run:
         def state_of(component: Component, old: State) -> State:

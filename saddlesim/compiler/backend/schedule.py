@@ -107,6 +107,10 @@ class _Scheduler:
                 stages_from_end[earlier] = max(stages_from_end[earlier], latest)
         stages: dict[int, list[Node]] = defaultdict(list)
         for node in nodes:
+            # What can precede the last loops does, so that they may overwrite the state that it reads.
+            is_ready = all(earlier in scope or stages_from_end[earlier] > 1 for earlier in prerequisites[node])
+            if stages_from_end[node] == 0 and is_ready:
+                stages_from_end[node] = 2
             stages[stages_from_end[node]].append(node)
         return [stages[stage] for stage in sorted(stages, reverse=True)]
 

@@ -19,7 +19,7 @@ from saddlesim.compiler.graph import (
     constant,
     widest_of_kind,
 )
-from saddlesim.compiler.operations.indexing import Gather, broadcast
+from saddlesim.compiler.operations.indexing import Gather, broadcast, select
 from saddlesim.errors import InputError
 
 # From the cotangent s, the result y and the arguments, to the cotangent of one argument.
@@ -198,7 +198,14 @@ _WHOLE_AS_INTEGER = Function(to_integer, "to_integer({0})")
 def cast(node: Node, dtype: np.dtype) -> Node:
     if node.operation == Map(_WHOLE_AS_INTEGER, INTEGER) and dtype != INTEGER:
         node = node.inputs[0]
-    return node if node.dtype == dtype else mapped(CASTS[dtype], dtype, [node])
+    if node.dtype == dtype:
+        return node
+    # Many processors have no vector instruction that converts an integer, as in x * np.where(test, 1, -1).
+    if isinstance(node.operation, Map) and node.operation.function.meaning is np.where:
+        test, *choices = node.inputs
+        if all(choice.known is not None for choice in choices):
+            return select(test, *(cast(choice, dtype) for choice in choices))
+    return mapped(CASTS[dtype], dtype, [node])
 
 
 def whole_as_integer(node: Node) -> Node:
