@@ -1,6 +1,6 @@
 """What a landscape must or may define."""
 
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from saddlesim.components.minimiser import check_minimiser
 from saddlesim.components.parameters import Variables, is_list
 from saddlesim.errors import InputError, located
 from saddlesim.limits import MAX_D
+
+if TYPE_CHECKING:
+    from saddlesim.components.point import Point
 
 Batch: TypeAlias = Any
 """Whatever a landscape's `draw` returns."""
@@ -97,7 +100,7 @@ class Landscape(Component):
     def hessian_at(self, x: Array) -> Array:
         """The matrix, or only its diagonal if the landscape is `separable`."""
         if self.separable:
-            return derivatives.vector_jacobian(self._checked_gradient, self._off_corners(x), 1.0)
+            return derivatives.column_sums(self._checked_gradient, self._off_corners(x))
         return derivatives.jacobian(self._checked_gradient, self._off_corners(x))
 
     def hessian_times(self, x: Array, v: Array) -> Array:
@@ -105,6 +108,10 @@ class Landscape(Component):
             return derivatives.vector_jacobian(self._checked_gradient, self._off_corners(x), v)
         hessian = self.checked("hessian_at", self.hessian_at(x), (self.d,) if self.separable else (self.d, self.d))
         return hessian * v if self.separable else hessian @ v
+
+    def has_diverged(self, point: "Point") -> Truth:
+        """Whether x or the gradient is not finite, or their squares overflow. It is asked at every step."""
+        return np.logical_not(point.gradient @ point.gradient + point.x @ point.x < np.inf)
 
     def draw(self, t: Real, random: Random) -> Batch:
         """The batch that step t sees."""

@@ -85,7 +85,7 @@ class Point:
     def is_flat(self, tau: Real) -> Truth:
         """Whether |gradient| <= tau. At a kink or a jump there is no gradient, so it is false."""
         flat = self.gradient @ self.gradient <= tau**2
-        return when(flat & self.on_corner, self._is_differentiable, otherwise=flat)
+        return when(flat, lambda: when(self.on_corner, self._is_differentiable, otherwise=flat), otherwise=flat)
 
     def _has_no_eigenvalue_below(self, bound: Real, witness: Array) -> tuple[Truth, Array]:
         if self.landscape.separable:
@@ -99,6 +99,9 @@ class Point:
         offsets = corners.offsets(len(self.x), (corners.NEAR, corners.FAR))
         return np.all(for_each_row(offsets, on_one_side, like=self.x)[0])
 
+    def _curves_up_around(self, tau_h: Real, passes: Truth) -> Truth:
+        return when(self.on_corner, lambda: self._curves_up_on_every_side(tau_h), otherwise=passes)
+
     def _curves_up(self, tau_h: Real, downhill: Array) -> tuple[Truth, Array]:
         if self.landscape.separable:
             passes, downhill = self._has_no_eigenvalue_below(-tau_h, downhill)
@@ -109,7 +112,7 @@ class Point:
             passes, downhill = when(
                 ~still_down, lambda: self._has_no_eigenvalue_below(-tau_h, downhill), otherwise=(np.False_, downhill)
             )
-        return when(passes & self.on_corner, lambda: self._curves_up_on_every_side(tau_h), otherwise=passes), downhill
+        return when(passes, lambda: self._curves_up_around(tau_h, passes), otherwise=passes), downhill
 
     def is_second_order_stationary(self, tau: Real, tau_h: Real, downhill: Array) -> tuple[Truth, Array]:
         """Whether |gradient| <= tau, and lambda_min(Hessian) >= -tau_h on every side.

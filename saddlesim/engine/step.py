@@ -90,12 +90,8 @@ class Step:
         return np.logical_or(met, False)
 
     def test(self) -> Verdict:
-        x = self.here.x
-        size = x @ x
-        # A step on a batch needs no true gradient, which may cost a pass over all the data. x soon shows the same.
-        if not self.cell.landscape.sampled:
-            size = self.here.grad_norm_squared + size
-        return Verdict(np.logical_not(size < np.inf), [self._met(rule) for rule in self.cell.rules])
+        point = self.here.own_frame
+        return Verdict(point.landscape.has_diverged(point), [self._met(rule) for rule in self.cell.rules])
 
     def _after(self, x: Array) -> Run:
         def state_of(component: Component, old: State) -> State:

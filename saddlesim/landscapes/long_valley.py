@@ -31,8 +31,6 @@ class LongValley(Valley, name="long_valley"):
     [0.0, 100.0]
     """
 
-    smooth = True
-
     tau = number(REQUIRED, "the tolerance that the valley is built to defeat", POSITIVE)
 
     def prepare(self) -> None:

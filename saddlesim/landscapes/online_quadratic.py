@@ -31,6 +31,7 @@ class OnlineQuadratic(Landscape, name="online_quadratic"):
     """
 
     separable = True
+    smooth = True
     sampled = True
 
     centre = vector(0.5, "the mean of y")

@@ -29,6 +29,8 @@ class Quadratic(Landscape, name="quadratic"):
     [2.0, -0.1]
     """
 
+    smooth = True
+
     curvature = vector(None, "the diagonal of H, if the rest is zero")
     hessian = matrix(None, "H")
 

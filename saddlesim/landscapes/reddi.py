@@ -33,6 +33,7 @@ class Reddi(Landscape, name="reddi"):
 
     default_d = 1
     separable = True
+    smooth = True
     sampled = True
 
     stochastic = flag(False, "spikes come at random, not at t = 1, period + 1, ...")

@@ -15,6 +15,8 @@ class Sampled(Landscape):
         The samples in each step's gradient. With 0 it is the exact gradient.
     """
 
+    smooth = True
+
     batch = size(1, "samples in each step's gradient; 0 gives the exact gradient", "[0, 100000]")
 
     def resolve(self, variables: Variables) -> Self:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from saddlesim.arrays import Array, Random, Real
+from saddlesim.arrays import Array, Random, Real, Truth
 from saddlesim.compiler.derivatives import is_nested
 from saddlesim.compiler.operations.softmax import CrossEntropy
 from saddlesim.compiler.values import call, own_copy
 from saddlesim.components.declaration import Given
 from saddlesim.components.parameters import NOT_NEGATIVE, REQUIRED, Variables, number, require_dense, verbatim
+from saddlesim.components.point import Point
 from saddlesim.datasets.dataset import Dataset, read_dataset
 from saddlesim.errors import InputError, located
 from saddlesim.landscapes.sampled import Sampled
@@ -35,8 +36,6 @@ class SoftmaxRegression(Sampled, name="softmax_regression"):
     >>> SoftmaxRegression(([[0.0], [1.0], [2.0]], ["a", "b", "b"])).resolve({}).d
     4
     """
-
-    smooth = True
 
     data = verbatim(REQUIRED, 'a CSV or .npz file, "mnist" (a subset of 5,000), or (features, labels)')
     target = verbatim(None, "a CSV file's column of labels, by name or number; label, target, class, y or the last")
@@ -85,6 +84,10 @@ class SoftmaxRegression(Sampled, name="softmax_regression"):
 
     def gradient(self, x: Array) -> Array:
         return self._value_and_gradient(x, self.dataset.everything)[1]
+
+    def has_diverged(self, point: Point) -> Truth:
+        """The gradient is finite wherever x is, and would cost a pass over the data."""
+        return np.logical_not(point.x @ point.x < np.inf)
 
     def draw(self, t: Real, random: Random) -> Array:
         return np.floor(len(self.dataset.labels) * random.random(self.batch))

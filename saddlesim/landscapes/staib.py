@@ -27,6 +27,7 @@ class Staib(Landscape, name="staib"):
     """
 
     separable = True
+    smooth = True
 
     curvature = vector("-0.1 if i == d else 1", "c, the Hessian's diagonal at 0")
 

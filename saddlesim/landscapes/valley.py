@@ -13,6 +13,7 @@ class Valley(Landscape):
     """
 
     separable = True
+    smooth = True
 
     def profile(self, y: Real) -> tuple[Real, Real, Real]:
         """h and its first two derivatives."""
