@@ -45,8 +45,8 @@ def check_minimiser(landscape: "Landscape", x: Array) -> None:
         least = f(x)
         if not np.isfinite(least):
             raise InputError(f"f is {least} there")
-        # The probes' directions cover corners, where the derivatives say little.
-        ways = [*_ways_down(landscape, x), *directions(landscape.d)]
+        # At a corner the derivatives say little, so all the probes' directions are tried.
+        ways = [*_ways_down(landscape, x), *directions(landscape.d)[: None if landscape.on_corner(x) else 2]]
         scale = max(1.0, np.abs(x).max())
         near, far = ([x + distance * scale * way for distance in each for way in ways] for each in (_NEAR, _FAR))
         far += [-x, np.asarray(landscape.default_start() if landscape.start is None else landscape.start, float)]

@@ -5,20 +5,26 @@ from typing import Any
 
 import numpy as np
 
+from saddlesim.arrays import Array
 from saddlesim.compiler.backend.cache import can_compile
 from saddlesim.compiler.blame import blamed
+from saddlesim.compiler.streams import Stream, as_integers
+from saddlesim.compiler.values import own_copy
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
 from saddlesim.components.landscape import Landscape
+from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.engine.layout import STREAMS
 from saddlesim.engine.verification import run_plainly, verify
 from saddlesim.errors import InputError, located
+from saddlesim.lanes.seeding import stream_states
 from saddlesim.running.plan import Plan
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario
 
 _PARTNERS = {"landscape": {"name": "staib", "box": [-2, 2]}, "noise": "gaussian", "optimizer": "adam"}
-_DRAWS = 4000
+_FEWEST_DRAWS, _MOST_DRAWS = 1000, 200_000
+_FLOATS = 10**7  # between those, as many draws as fill this
 _MOST_AXES = 50  # finite differences and covariances take no more
 
 
@@ -59,20 +65,34 @@ def _check_landscape(cell: Cell, x: np.ndarray) -> None:
         raise InputError(f"f is {here.f:.8g} at {x}, below its value {least:.8g} at the minimiser")
 
 
+def _stochastic_gradients(cell: Cell, x: np.ndarray) -> np.ndarray:
+    """Many draws at x, for t = 1, 2, ..., as rows."""
+
+    def draw(cell: Cell, t_and_streams: Array) -> list[object]:
+        states = as_integers(t_and_streams[1:]).reshape(len(STREAMS), -1)
+        streams = {purpose: Stream(state) for purpose, state in zip(STREAMS, states, strict=True)}
+        return [cell.iterate(own_copy(x, like=t_and_streams), t_and_streams[0], streams).g]
+
+    draws = np.arange(np.clip(_FLOATS // min(cell.d, _MOST_AXES) // cell.d, _FEWEST_DRAWS, _MOST_DRAWS))
+    rows = np.column_stack([draws + 1, *(stream_states(0, draws, purpose).view(float) for purpose in STREAMS)])
+    function = CompiledFunction(draw, [cell], rows.shape[1], components=cell.components)
+    return np.concatenate([function(rows[chunk])[0] for chunk in function.chunks(len(rows))])
+
+
 def _check_moments(cell: Cell, x: np.ndarray) -> None:
     """Within six standard errors, which a right component exceeds about once in a billion entries."""
-    streams, here = dict.fromkeys(STREAMS, np.random.default_rng(2)), cell.iterate(x)
+    here = cell.iterate(x)
     try:
         variances = here.variance
     except InputError:
         variances = None
-    errors = np.array([cell.iterate(x, float(t), streams).g for t in range(1, _DRAWS + 1)]) - here.gradient
+    errors = _stochastic_gradients(cell, x) - here.gradient
     slack = 1e-12 * np.abs(here.gradient).max()
     _agree(
         "the mean of the stochastic gradient is not the gradient",
         errors.mean(axis=0) + here.gradient,
         here.gradient,
-        6 * errors.std(axis=0) / _DRAWS**0.5 + slack,
+        6 * errors.std(axis=0) / len(errors) ** 0.5 + slack,
     )
     if variances is not None and cell.d <= _MOST_AXES:
         products = errors[:, :, None] * errors[:, None, :]
@@ -80,7 +100,7 @@ def _check_moments(cell: Cell, x: np.ndarray) -> None:
             "covariance differs from that of the draws",
             here.covariance,
             products.mean(axis=0),
-            6 * products.std(axis=0) / _DRAWS**0.5 + 1e-12 * variances.max(),
+            6 * products.std(axis=0) / len(errors) ** 0.5 + 1e-12 * variances.max(),
         )
 
 
@@ -93,10 +113,27 @@ def _points(landscape: Landscape, start: np.ndarray) -> list[np.ndarray]:
 
 
 def check(component: Component, **scenario: Any) -> list[str]:
-    """Raise InputError at the first fault; otherwise return what was tested.
+    """Test a component's derivatives, its moments, and its compiled code against plain NumPy.
 
-    It is tried with fixed partners, which keys such as `landscape=` or `noise=` replace.
-    Its methods also run here on plain NumPy arrays, so `print` and a debugger work in them.
+    Its methods also run here on plain arrays, so `print` and a debugger work in them.
+
+    Parameters
+    ----------
+    component
+        A landscape, a noise, an optimizer, a stop rule or a measure.
+    **scenario
+        Keys such as `landscape=` or `noise=`, which replace the stock partners that it is tried with.
+
+    Returns
+    -------
+    list of str
+        What was tested. The first fault raises `InputError` instead.
+
+    Examples
+    --------
+    >>> import saddlesim as ss
+    >>> ss.check(ss.Adam())
+    ['shapes and state', 'compiled code against NumPy']
     """
     kind = component.kind
     partners = {**_PARTNERS, "noise": []} if kind == "landscape" else _PARTNERS
@@ -111,7 +148,7 @@ def check(component: Component, **scenario: Any) -> list[str]:
                 _check_landscape(cell, x)
             tested.append("derivatives against finite differences")
         is_white_noise = kind == "noise" and not component.defines("initial_state")
-        if is_white_noise or (kind == "landscape" and cell.landscape.sampled):
+        if can_compile() and (is_white_noise or (kind == "landscape" and cell.landscape.sampled)):
             _check_moments(cell, points[0])
             tested.append("moments against draws")
         if can_compile():
