@@ -6,8 +6,9 @@ import pyarrow as pa
 
 from saddlesim.running.backlog import Backlog
 from saddlesim.running.plan import PlacedGroup, Plan
-from saddlesim.running.records import is_traced, out_of_budget, rows_of, states_of, traces_of
+from saddlesim.running.records import is_traced, out_of_budget, rows_of, traces_of
 from saddlesim.running.scheduler import Scheduler, Slice
+from saddlesim.running.states import states_of
 from saddlesim.storage.folder import Folder, Part
 
 _SHORTEST_PAUSE = 0.5  # seconds between saves

@@ -1,4 +1,4 @@
-"""Batches of runs as Arrow tables: their rows, their traces, and the states to continue from."""
+"""Batches of runs as Arrow tables: their rows and their traces."""
 
 import numpy as np
 import pyarrow as pa
@@ -38,7 +38,7 @@ def _diverged(batch: RunBatch) -> np.ndarray:
     return batch.columns[:, STATUS] == DIVERGED
 
 
-def _identifiers(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> dict[str, np.ndarray]:
+def identifiers(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> dict[str, np.ndarray]:
     return {columns.CELL: plan.ids[placed.positions[batch.cells]], columns.RUN: batch.runs}
 
 
@@ -72,7 +72,7 @@ def rows_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     # A kernel tests only x and the gradient, and a hand-written gradient may be finite where f is not.
     batch.columns[~np.isfinite(f), STATUS] = DIVERGED
     table = {
-        **_identifiers(plan, placed, batch),
+        **identifiers(plan, placed, batch),
         columns.STATUS: _statuses(plan, batch),
         columns.STEPS: steps.astype(np.int64),
         columns.F: f,
@@ -118,33 +118,10 @@ def traces_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     quantities = {columns.F: f, columns.GRAD_NORM: grad_norm}
     quantities.update(group.measured(cells, snapshots, steps))
 
-    table = {**_identifiers(plan, placed, batch), columns.STEP: list_column(marks, lengths)}
+    table = {**identifiers(plan, placed, batch), columns.STEP: list_column(marks, lengths)}
     has_diverged = _diverged(batch)[:, None] & (marks >= last_step)
     for name, values in quantities.items():
         table[name] = list_column(np.where(has_diverged, np.inf, values.reshape(runs, points)), lengths)
     path_lengths = np.where(batch.runs < plan.scenario.trace.paths, lengths * group.d, 0)
     table[columns.X] = list_column(x.reshape(runs, -1), path_lengths)
     return pa.table(table)
-
-
-def states_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
-    """All that each run of a batch needs in order to go on."""
-    runs, points, per_point = batch.traces.shape
-    recorded = batch.columns[:, CURSOR].astype(int) * per_point
-    # The random streams are integers kept among the floats, so the state is stored as its bits.
-    bits = batch.columns[:, : placed.group.state_rows].view(np.int64)
-    return pa.table(
-        {
-            **_identifiers(plan, placed, batch),
-            columns.STEPS: batch.columns[:, STEPS].astype(np.int64),
-            columns.VARIANT: plan.variants(placed.positions[batch.cells], is_traced(batch)),
-            columns.STATE: list_column(bits),
-            columns.TRACE: list_column(batch.traces.reshape(runs, points * per_point), recorded),
-        }
-    )
-
-
-def read_states(table: pa.Table) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The inverse of `states_of`, for runs of one group: a row for each state, and each trace so far."""
-    bits = table[columns.STATE].combine_chunks().flatten().to_numpy()
-    return bits.view(float).reshape(len(table), -1), list(table[columns.TRACE].to_numpy())

@@ -10,7 +10,7 @@ from saddlesim.engine.verification import verify
 from saddlesim.errors import located
 from saddlesim.running.backlog import Backlog
 from saddlesim.running.plan import PlacedGroup, Plan
-from saddlesim.running.records import read_states
+from saddlesim.running.states import read_states
 from saddlesim.storage import columns
 from saddlesim.storage.tables import cell_positions, run_keys
 
