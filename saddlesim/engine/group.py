@@ -62,6 +62,10 @@ class Group:
     def record(self) -> Programs:
         return record(self.cells[0], self._parameters, self._first_states)
 
+    def first_rows(self, cell: int) -> np.ndarray:
+        """The header and the state of a run of this cell that has not begun, without its streams."""
+        return self.templates[cell, : self.state_rows]
+
     def _random_start(self, cell: Cell, stream: Array) -> list[object]:
         x = cell.first_iterate(Stream(as_integers(stream))).x
         return [as_stored(slot, value) for slot, value in self.layout.with_values(x, first_states(cell, x))]

@@ -44,16 +44,18 @@ class Parameters(Generic[T]):
         own = [values for values, is_shared in zip(self._values, self._is_shared, strict=True) if not is_shared]
         self.rows = np.hstack([np.empty((len(items), 0)), *(np.reshape(values, (len(items), -1)) for values in own)])
 
+    def slots(self, allocator: Allocator) -> list[Slot]:
+        """Where a kernel finds each value of `data_in(item)`. They take the allocator's next rows."""
+        return [
+            allocator.share(np.asarray(first, float))
+            if is_shared
+            else allocator.reserve(np.shape(first), holds=Holds.PARAMETER)
+            for (first, *_), is_shared in zip(self._values, self._is_shared, strict=True)
+        ]
+
     def traced(self, allocator: Allocator) -> T:
-        """An item whose numbers stand for those of whichever run is in the lane. They take the next rows."""
-        slots = iter(
-            [
-                allocator.share(np.asarray(first, float))
-                if is_shared
-                else allocator.reserve(np.shape(first), holds=Holds.PARAMETER)
-                for (first, *_), is_shared in zip(self._values, self._is_shared, strict=True)
-            ]
-        )
+        """An item whose numbers stand for those of whichever run is in the lane."""
+        slots = iter(self.slots(allocator))
 
         def stand_in(value: Real) -> object:
             slot = next(slots)
