@@ -9,7 +9,7 @@ import numpy as np
 
 from saddlesim.engine.header import STEPS
 from saddlesim.running.backlog import Backlog
-from saddlesim.running.slices import RunBatch, advance
+from saddlesim.running.slices import Advanced, RunBatch, advance
 from saddlesim.running.workers import Workers
 
 _LONGEST_WAIT = 0.5  # seconds; on some systems Ctrl-C cannot interrupt a wait
@@ -43,7 +43,7 @@ class Scheduler:
     def __init__(self, backlogs: list[Backlog], workers: Workers) -> None:
         self._backlogs = deque(backlogs)
         self._workers = workers
-        self._in_flight: dict[Future[tuple[RunBatch, float]], tuple[Backlog, RunBatch]] = {}
+        self._in_flight: dict[Future[Advanced], tuple[Backlog, RunBatch]] = {}
 
     def __iter__(self) -> Iterator[Slice]:
         self._submit()
@@ -51,7 +51,8 @@ class Scheduler:
             for future in wait(self._in_flight, timeout=_LONGEST_WAIT, return_when=FIRST_COMPLETED).done:
                 # The batch stays listed until it has come back whole, so that a checkpoint has it after a failure.
                 backlog, sent = self._in_flight[future]
-                batch, backlog.pace = future.result()
+                batch, backlog.pace, processor = future.result()
+                self._workers.processors.add(processor)
                 del self._in_flight[future]
                 finished = backlog.give_back(batch)
                 self._submit()

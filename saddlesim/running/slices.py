@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,8 +41,18 @@ class RunBatch:
         return self.columns[:, STATUS] == RUNNING
 
 
-def advance(kernels: Kernels, batch: RunBatch, pace: float, seconds: float) -> tuple[RunBatch, float]:
-    """A copy of the batch after about `seconds` of work, and the pace reached, in steps of a block a second."""
+class Advanced(NamedTuple):
+    """What a worker returns."""
+
+    batch: RunBatch
+    pace: float  # in steps of a block a second
+    processor: str
+
+
+def advance(kernels: Kernels, batch: RunBatch, pace: float, seconds: float) -> Advanced:
+    """A copy of the batch after about `seconds` of work, starting at the pace that was last reached."""
+    from saddlesim.lanes.processor import description  # Numba is slow to import, and only a worker needs it
+
     batch = batch.copy()
     kernels.compile()
     spent = 0.0
@@ -54,4 +65,4 @@ def advance(kernels: Kernels, batch: RunBatch, pace: float, seconds: float) -> t
         spent += elapsed
         # A burn-in sample may cost far less than a step, so the pace is learnt anew after it.
         pace = 0.0 if burning and left > 0 else (budget - left) / elapsed
-    return batch, pace
+    return Advanced(batch, pace, description())

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from saddlesim.errors import InputError
 from saddlesim.limits import MAX_THREADS
@@ -22,6 +22,7 @@ class Workers:
     executor: Executor
     count: Callable[[], int]  # a cluster may grow or shrink
     seconds: float  # the length of one slice
+    processors: set[str] = field(default_factory=set)  # of the machines that have returned work so far
 
 
 def available_cores() -> int:
