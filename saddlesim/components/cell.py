@@ -12,6 +12,7 @@ from saddlesim.components.landscape import Landscape
 from saddlesim.components.measure import Measure
 from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
+from saddlesim.components.rotation import Frame
 from saddlesim.components.starts import Scatter
 from saddlesim.components.stop import Stop
 
@@ -51,9 +52,13 @@ class Cell:
     def iterate(self, x: Array, t: Real = 1.0, streams: Mapping[str, Random] | None = None) -> Iterate:
         return Iterate(self.landscape, self.noise, self.rotation, x, t, streams)
 
+    def first_point(self) -> np.ndarray:
+        """The start in the optimizer's frame, as a new array. Of a random start, it is the centre."""
+        return np.array(Frame(self.rotation).turned(self.start))
+
     def first_iterate(self, random: Random | None = None) -> Iterate:
         """A run's start. Without a stream to draw from, a random start is its centre."""
         start = self.start
         if self.scatter and random is not None:
             start = self.landscape.project(start + self.scatter.draw(random, self.d))
-        return self.iterate(start if self.rotation is None else self.rotation @ start)
+        return self.iterate(Frame(self.rotation).turned(start))

@@ -10,6 +10,34 @@ from saddlesim.components.landscape import Batch, Landscape
 from saddlesim.errors import InputError
 
 
+def _product(subscripts: str, left: Array, right: Array) -> Array:
+    """left @ right. Plain arrays avoid BLAS, whose rounding depends on its build and its threads."""
+    if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
+        return np.einsum(subscripts, left, right)
+    return left @ right
+
+
+def random_rotation(d: int, seed: int) -> np.ndarray:
+    """A uniformly random orthogonal matrix: the columns of a Gaussian one, made orthonormal by Gram-Schmidt."""
+    vectors = np.random.default_rng(seed).standard_normal((d, d)).T.copy()
+    for k, vector in enumerate(vectors):
+        earlier = vectors[:k]
+        for _ in range(2):  # the second pass removes what rounding has left of the earlier directions
+            vector -= _product("i,ij->j", _product("ij,j->i", earlier, vector), earlier)
+        vector /= np.sqrt(np.sum(vector * vector))
+    return vectors.T.copy()
+
+
+def plane_rotation(d: int, degrees: float) -> np.ndarray:
+    """A turn in the plane of the first and last axes."""
+    if d < 2:
+        raise InputError("needs d of 2 or more")
+    angle = np.deg2rad(degrees)
+    rotation = np.eye(d)
+    rotation[np.ix_([0, -1], [0, -1])] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
+    return rotation
+
+
 @dataclass(frozen=True)
 class Frame:
     """With no `rotation`, it is the landscape's own."""
@@ -18,16 +46,17 @@ class Frame:
 
     def turned(self, vector: Array) -> Array:
         """A vector of the landscape's own frame, in this one."""
-        return vector if self.rotation is None else self.rotation @ vector
+        return vector if self.rotation is None else _product("ij,j->i", self.rotation, vector)
 
     def turned_back(self, vector: Array) -> Array:
-        return vector if self.rotation is None else vector @ self.rotation
+        return vector if self.rotation is None else _product("i,ij->j", vector, self.rotation)
 
     def turned_matrix(self, matrix: Array) -> Array:
         """A symmetric matrix of the landscape's own frame, or its diagonal, as a matrix in this one."""
         if self.rotation is None:
             return np.diag(matrix) if matrix.ndim == 1 else matrix
-        return (self.rotation * matrix if matrix.ndim == 1 else self.rotation @ matrix) @ self.rotation.T
+        half_turned = self.rotation * matrix if matrix.ndim == 1 else _product("ij,jk->ik", self.rotation, matrix)
+        return _product("ij,jk->ik", half_turned, self.rotation.T)
 
 
 class TurnedLandscape:

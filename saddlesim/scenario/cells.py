@@ -15,7 +15,8 @@ from saddlesim.components.declaration import Variables
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
-from saddlesim.errors import InputError, located
+from saddlesim.components.rotation import plane_rotation, random_rotation
+from saddlesim.errors import located
 from saddlesim.limits import MAX_RUNS, MAX_STEPS
 from saddlesim.scenario import start_setting
 from saddlesim.scenario.schema import Scenario
@@ -70,21 +71,11 @@ def describe(labels: Mapping[str, str], point: Mapping[str, Value]) -> str:
     return "the cell " + ", ".join(parts)
 
 
-@cache
 def _rotation(rotate: float | str | None, d: int, seed: int) -> np.ndarray | None:
-    """A uniformly random orthogonal matrix, or a turn by some degrees in the plane of the first and last axes."""
     if rotate is None or rotate == 0:
         return None
     declare.require_dense(d, "it")
-    if rotate == "random":
-        q, r = np.linalg.qr(np.random.default_rng(seed).standard_normal((d, d)))
-        return q * np.sign(np.diag(r))  # without these signs, q is not uniform
-    if d < 2:
-        raise InputError("needs d of 2 or more")
-    angle = np.deg2rad(float(rotate))
-    rotation = np.eye(d)
-    rotation[np.ix_([0, -1], [0, -1])] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
-    return rotation
+    return random_rotation(d, seed) if rotate == "random" else plane_rotation(d, float(rotate))
 
 
 def _deciding_variables(component: Component) -> list[str]:
@@ -98,6 +89,7 @@ class CellMaker:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._resolved: dict[Hashable, Component] = {}
+        self._rotation = cache(_rotation)
         self._f_star = cache(Landscape.f_star)
         self._deciding_variables = cache(_deciding_variables)
 
@@ -135,7 +127,7 @@ class CellMaker:
         variables["max_steps"] = max_steps
         with located("rotate"):
             rotate = _ROTATE.resolve(scenario.rotate, variables)
-            rotation = _rotation(rotate, landscape.d, scenario.seed)
+            rotation = self._rotation(rotate, landscape.d, scenario.seed)
         with located("start"):
             start, scatter = start_setting.resolve(scenario.start, landscape, variables)
         cell = Cell(
