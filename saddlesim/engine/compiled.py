@@ -76,7 +76,7 @@ class CompiledFunction(Generic[T]):
         """
         columns = np.zeros((len(x), self._rows))
         columns[:, self._x.rows] = x
-        columns[:, self._parameter_rows] = self._parameters.rows[0 if items is None else items]
+        columns[:, self._parameter_rows] = self._parameters.rows(np.zeros(1, int) if items is None else items)
         self._kernel.drive(columns, np.empty((len(x), 0, 1)), _NO_LIMIT, flush=False)
         *answers, faults = (
             from_rows(columns[:, slot.rows], slot.dtype).reshape(len(x), *slot.shape) for slot in self._answers

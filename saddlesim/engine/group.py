@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterator
 from functools import cached_property
-from math import ceil, prod
+from math import prod
 
 import numpy as np
 
@@ -14,12 +14,13 @@ from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.components.cell import Cell
 from saddlesim.components.nesting import with_leaves
 from saddlesim.engine.compiled import CompiledFunction
-from saddlesim.engine.header import FAULTED, HEADER, LIMIT, STATUS, STEPS
+from saddlesim.engine.header import FAULTED, HEADER, STATUS, STEPS
 from saddlesim.engine.kernel import Kernel, Kernels
 from saddlesim.engine.parameters import Parameters
 from saddlesim.engine.recorder import Programs, as_stored, record
 from saddlesim.engine.step import first_states
 from saddlesim.engine.survey import Survey
+from saddlesim.engine.templates import Starts, Templates
 from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
 
@@ -43,28 +44,25 @@ class Group:
     def __init__(self, cells: list[Cell], seed: int) -> None:
         self.cells, self.seed, self.d = cells, seed, cells[0].d
         self._parameters = Parameters(cells)
-        starts = [cell.first_iterate().x for cell in cells]
-        with np.errstate(all="ignore"):
-            self._first_states = list(map(first_states, cells, starts))
+        self._starts = Starts(cells)
         self.programs = self.record()
         self.layout = self.programs.layout
         self.state_rows = self.layout.rows
+        self.rows = self.state_rows + self._parameters.size
         measures = self.layout.states[: len(cells[0].measures)]
         self.traced_rows = self.d + sum(prod(slot.shape) for slots in measures for slot in slots.values())
-        self.templates = np.hstack([np.zeros((len(cells), self.state_rows)), self._parameters.rows])
-        self.rows = self.templates.shape[1]
-        for column, cell, x, states in zip(self.templates, cells, starts, self._first_states, strict=True):
-            column[STEPS] -= ceil(cell.optimizer.burn_in_samples())
-            column[LIMIT] = cell.max_steps
-            column[[slot.offset for slot in self.layout.milestones]] = -1
-            self.layout.fill(column, x, states)
+        self.templates = Templates(self._starts, self.layout, self._parameters)
 
     def record(self) -> Programs:
-        return record(self.cells[0], self._parameters, self._first_states)
+        return record(self.cells[0], self._parameters, self._starts.examples)
 
     def first_rows(self, cell: int) -> np.ndarray:
         """The header and the state of a run of this cell that has not begun, without its streams."""
-        return self.templates[cell, : self.state_rows]
+        return self.templates.first_rows(cell)
+
+    def parameter_rows(self, cells: np.ndarray) -> np.ndarray:
+        """For a run of each of these cells, the rows that follow its state."""
+        return self._parameters.rows(cells)
 
     def _random_start(self, cell: Cell, stream: Array) -> list[object]:
         x = cell.first_iterate(Stream(as_integers(stream))).x
@@ -77,7 +75,11 @@ class Group:
 
     def columns(self, cells: np.ndarray, runs: np.ndarray) -> np.ndarray:
         """The columns of runs that have not begun."""
-        columns = self.templates[cells]
+        return np.hstack([self.states(cells, runs), self.parameter_rows(cells)])
+
+    def states(self, cells: np.ndarray, runs: np.ndarray) -> np.ndarray:
+        """The first `state_rows` of those columns."""
+        columns = self.templates.first_rows_of(cells)
         indices, repeated = np.unique(runs, return_inverse=True)
 
         def streams(purpose: str) -> np.ndarray:
@@ -107,7 +109,7 @@ class Group:
             values = rows[:, slot.rows.start - HEADER : slot.rows.stop - HEADER]
             return from_rows(values, slot.dtype).reshape(len(rows), *slot.shape)
 
-        for name, value in with_leaves(self._first_states[cell][k], over_runs).items():
+        for name, value in with_leaves(self._starts.examples[0][k], over_runs).items():
             setattr(measure, name, value)
         with np.errstate(all="ignore"):
             return measure.checked("result", measure.result(steps), steps.shape)
@@ -136,7 +138,7 @@ class Group:
 
     def kernels(self, width: int) -> Kernels:
         step = Kernel.of(self.programs.step, width, may_unroll=self.d <= _LARGEST_UNROLLED_D)
-        if self.programs.burn_in is None or self.templates[:, STEPS].min() == 0:
+        if self.programs.burn_in is None or not any(cell.optimizer.burn_in_samples() for cell in self.cells):
             return Kernels(step, None)
         return Kernels(step, Kernel.of(self.programs.burn_in, width))
 

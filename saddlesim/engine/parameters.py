@@ -1,5 +1,6 @@
 """The numbers of many cells of one structure, laid out as a kernel's data."""
 
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -15,14 +16,19 @@ from saddlesim.components.binding import data_in, replace_data
 
 T = TypeVar("T")
 
+MOST_ROWS_KEPT = 256  # for each cell. More are put together only when its runs need them.
+
 
 def read(slot: Slot) -> Array:
     """A stand-in for what a run holds in some rows."""
     return result(apply(slot))
 
 
-def _bits(values: Real) -> bytes:
-    return np.asarray(values).tobytes()
+def _are_alike(arrays: Sequence[Real]) -> bool:
+    """To the bit. Most items hold the very same array, so each is looked at once."""
+    first, *others = {id(array): np.asarray(array) for array in arrays}.values()
+    bits = first.tobytes() if others else b""
+    return all(other.tobytes() == bits for other in others)
 
 
 class Parameters(Generic[T]):
@@ -30,27 +36,36 @@ class Parameters(Generic[T]):
 
     Attributes
     ----------
-    rows
-        For each item, the rows that its runs' columns end with.
+    size
+        How many rows a run's column ends with.
     """
 
     def __init__(self, items: list[T]) -> None:
         self._example = items[0]
         self._values = list(zip(*map(data_in, items), strict=True))
-        self._is_shared = [
-            np.ndim(first) > 0 and all(other is first or _bits(other) == _bits(first) for other in others)
-            for first, *others in self._values
-        ]
-        own = [values for values, is_shared in zip(self._values, self._is_shared, strict=True) if not is_shared]
-        self.rows = np.hstack([np.empty((len(items), 0)), *(np.reshape(values, (len(items), -1)) for values in own)])
+        self._is_shared = [np.ndim(values[0]) > 0 and _are_alike(values) for values in self._values]
+        self._own = [values for values, is_shared in zip(self._values, self._is_shared, strict=True) if not is_shared]
+        self.size = sum(np.size(values[0]) for values in self._own)
+        self._table = self._gathered(range(len(items))) if self.size <= MOST_ROWS_KEPT else None
+
+    def _gathered(self, items: Sequence[int]) -> np.ndarray:
+        parts = [np.reshape([values[item] for item in items], (len(items), np.size(values[0]))) for values in self._own]
+        return np.hstack([np.empty((len(items), 0)), *parts])
+
+    def rows(self, items: np.ndarray) -> np.ndarray:
+        """For each of these indices, the rows that the columns of that item's runs end with."""
+        if self._table is not None:
+            return self._table[items]
+        distinct, repeated = np.unique(items, return_inverse=True)
+        return self._gathered(distinct.tolist())[repeated]
 
     def slots(self, allocator: Allocator) -> list[Slot]:
         """Where a kernel finds each value of `data_in(item)`. They take the allocator's next rows."""
         return [
-            allocator.share(np.asarray(first, float))
+            allocator.share(np.asarray(values[0], float))
             if is_shared
-            else allocator.reserve(np.shape(first), holds=Holds.PARAMETER)
-            for (first, *_), is_shared in zip(self._values, self._is_shared, strict=True)
+            else allocator.reserve(np.shape(values[0]), holds=Holds.PARAMETER)
+            for values, is_shared in zip(self._values, self._is_shared, strict=True)
         ]
 
     def traced(self, allocator: Allocator) -> T:
