@@ -3,7 +3,20 @@
 import numpy as np
 from numba import njit
 
-from saddlesim.engine.header import CURSOR, HEADER, LIMIT, RUNNING, SPENT, STATUS, STEPS
+from saddlesim.engine.header import (
+    CURSOR,
+    FOOTER,
+    HEADER,
+    LIMIT,
+    PAUSED,
+    RUNNING,
+    SNAPSHOT_ROWS,
+    SNAPSHOTS,
+    SPENT,
+    STATUS,
+    STEPS,
+    WINDOW_START,
+)
 from saddlesim.lanes.processor import FLUSH_SUBNORMALS, call_kernel, swap_subnormal_mode
 
 _SIGNATURE = "i8(intp, f8[:, ::1], f8[:, :, ::1], f8[:, ::1], i8[::1], f8[::1], i8[::1], i8, b1, b1)"
@@ -25,11 +38,15 @@ def drive(
     """Advance the runs in `columns`, in place, for `budget` steps of the block; return what is left.
 
     A kernel returns as soon as a lane stops, diverges or is due a trace point. `owners` starts at
-    -1 and says which run each lane holds. `traces[run, k]` is a step number and room for rows.
+    -1 and says which run each lane holds. `traces[run, k, 0]` is the step of a run's point k.
+    There the driver takes a snapshot into the run's window (see `header`), and pauses the run if that is full.
     """
     mode = swap_subnormal_mode(FLUSH_SUBNORMALS if flush else 0)
     runs, rows = columns.shape
     width, points = len(owners), traces.shape[1]
+    window_end = rows - FOOTER
+    if points > 0 and runs > 0:
+        rows = int(columns[0, WINDOW_START])
     waiting = 0
     while budget > 0:
         busy, stride = -1, float(budget)
@@ -68,12 +85,17 @@ def drive(
             run, steps, cursor = owners[lane], block[STEPS, lane], int(block[CURSOR, lane])
             if run < 0:
                 continue
-            if not burning and cursor < points and traces[run, cursor, 0] == steps:
-                block[CURSOR, lane] += 1
-                for row in range(traces.shape[2] - 1):
-                    traces[run, cursor, row + 1] = block[HEADER + row, lane]
             if not burning and block[STATUS, lane] == RUNNING and steps == block[LIMIT, lane]:
                 block[STATUS, lane] = SPENT
+            if not burning and cursor < points and traces[run, cursor, 0] == steps:
+                block[CURSOR, lane] += 1
+                size = int(columns[run, SNAPSHOT_ROWS])
+                first = rows + int(columns[run, SNAPSHOTS]) * size
+                for row in range(size):
+                    columns[run, first + row] = block[HEADER + row, lane]
+                columns[run, SNAPSHOTS] += 1
+                if first + size == window_end and cursor + 1 < points and block[STATUS, lane] == RUNNING:
+                    block[STATUS, lane] = PAUSED
             if block[STATUS, lane] != RUNNING or budget <= 0 or (burning and steps == 0):
                 owners[lane] = -1
                 for row in range(rows):

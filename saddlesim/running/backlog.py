@@ -1,7 +1,8 @@
 """The runs of one group that are still to finish."""
 
 from collections import deque
-from math import ceil
+from dataclasses import replace
+from math import ceil, inf
 
 import numpy as np
 
@@ -9,8 +10,10 @@ from saddlesim.engine.group import Group
 from saddlesim.engine.header import LIMIT, RUNNING, STATUS
 from saddlesim.engine.kernel import Kernels
 from saddlesim.running.slices import RunBatch
+from saddlesim.running.trace_buffers import TraceBuffers
 
 _FLOATS_IN_A_BATCH = 2**19
+_MOST_SPARE_FLOATS = 2**22  # the room for x that runs without a path get, to share lanes with runs that have one
 
 
 class Backlog:
@@ -28,11 +31,13 @@ class Backlog:
         For each run that has not begun, its cell's index in the group, and its own index.
     marks
         For each cell of the group, the steps to trace. The list is empty if these runs are not traced.
+    paths
+        The traced runs with an index below this one keep x too. By default all do.
 
     Attributes
     ----------
     begun
-        The batches that have begun and are waiting to go on.
+        The batches that have begun and are waiting to go on. Their columns end with the state.
     waiting
         How many runs can be taken.
     in_flight
@@ -48,20 +53,18 @@ class Backlog:
         cells: np.ndarray,
         runs: np.ndarray,
         marks: list[np.ndarray],
+        paths: float = inf,
     ) -> None:
         self.group = group
         self.kernels = kernels
         self.begun: deque[RunBatch] = deque()
-        self.waiting = len(runs)
+        self.waiting = 0
         self.in_flight = 0
         self.pace = 0.0
-        self._cells = cells
-        self._runs = runs
-        points = max((len(steps) for steps in marks), default=0)
-        self._marks = np.full((len(group.cells), points), np.inf)
-        for cell, steps in enumerate(marks):
-            self._marks[cell, : len(steps)] = steps
-        self._trace_shape = (points, 1 + group.traced_rows)  # each point holds its step, then the traced rows
+        self._buffers = TraceBuffers(group, marks, paths)
+        self._cells = cells[:0]
+        self._runs = runs[:0]
+        self._add_fresh(cells, runs)
 
     @property
     def is_done(self) -> bool:
@@ -69,56 +72,97 @@ class Backlog:
         return self.waiting == 0 and self.in_flight == 0
 
     def resume(self, cells: np.ndarray, runs: np.ndarray, states: np.ndarray, traces: list[np.ndarray]) -> None:
-        """Add runs that go on from saved states and traces, under their cells' present max_steps."""
-        batch = self._new_batch(cells, runs)
-        limits = batch.columns[:, LIMIT].copy()
-        batch.columns[:, : self.group.state_rows] = states
-        batch.columns[:, LIMIT] = limits
-        batch.columns[:, STATUS] = RUNNING
-        for buffer, saved in zip(batch.traces, traces, strict=True):
-            buffer.ravel()[: len(saved)] = saved
-        self.begun.append(batch)
-        self.waiting += len(batch)
+        """Add runs that go on from saved states and traces, under their cells' present max_steps.
+
+        A run that must now keep its path, and was saved without one, begins again.
+        """
+        limits = np.array([cell.max_steps for cell in self.group.cells])
+        keep_paths = self._buffers.keep_paths(runs)
+        for chosen in (np.flatnonzero(keep_paths), np.flatnonzero(~keep_paths)):
+            batch = self._batch(cells[chosen], runs[chosen], states[chosen])
+            batch.columns[:, LIMIT] = limits[batch.cells]
+            batch.columns[:, STATUS] = RUNNING
+            is_whole = self._buffers.restore(batch, [traces[run] for run in chosen])
+            if is_whole.any():
+                self.begun.append(_part(batch, is_whole))
+                self.waiting += int(is_whole.sum())
+            self._add_fresh(batch.cells[~is_whole], batch.runs[~is_whole])
 
     def take(self, workers: int) -> RunBatch:
-        """Remove one worker's share of the runs, if there are so many workers."""
+        """Remove one worker's share of the runs, if there are so many workers, and make them ready for the driver."""
         count = self._batch_size(workers)
-        wanted = count
-        parts = []
-        while wanted > 0 and self.begun:
-            batch = self.begun.popleft()
-            if len(batch) > wanted:
-                self.begun.appendleft(batch[wanted:])
-                batch = batch[:wanted]
-            parts.append(batch)
-            wanted -= len(batch)
-        if wanted > 0:
-            parts.append(self._new_batch(self._cells[:wanted], self._runs[:wanted]))
-            self._cells = self._cells[wanted:]
-            self._runs = self._runs[wanted:]
+        parts = self._remove(count)
+        with_paths = any(self._buffers.keep_paths(part.runs).any() for part in parts)
+        parts = [replace(part, traces=self._buffers.fitted(part.traces, with_paths)) for part in parts]
+        batch = parts[0] if len(parts) == 1 else RunBatch.join(parts)
+        parameters = self.group.parameter_rows(batch.cells)
+        batch.columns = np.hstack([batch.columns, parameters, self._buffers.empty_windows(count, with_paths)])
         self.waiting -= count
         self.in_flight += count
-        return RunBatch.join(parts)
+        return batch
 
     def give_back(self, batch: RunBatch) -> RunBatch:
         """Queue the unfinished runs of a batch that was taken, and return the finished ones."""
+        # Arrays that arrive from another process may be read-only.
+        columns, traces = (np.require(array, requirements="W") for array in (batch.columns, batch.traces))
+        batch = replace(batch, columns=columns, traces=traces)
+        self._buffers.read_windows(batch)
+        batch.columns = np.ascontiguousarray(columns[:, : self.group.state_rows])
         running = batch.running
         self.in_flight -= len(batch)
         if running.any():
-            self.begun.appendleft(batch[running])
+            self.begun.appendleft(_part(batch, running))
             self.waiting += int(running.sum())
-        return batch[~running]
+        return _part(batch, ~running)
 
-    def _batch_size(self, workers: int) -> int:
+    def _add_fresh(self, cells: np.ndarray, runs: np.ndarray) -> None:
+        """Runs that keep paths go first, so that few batches need room for x."""
+        self.waiting += len(runs)
+        self._cells = np.concatenate([self._cells, cells])
+        self._runs = np.concatenate([self._runs, runs])
+        keep_paths = self._buffers.keep_paths(self._runs)
+        if keep_paths.any():
+            order = np.argsort(~keep_paths, kind="stable")
+            self._cells, self._runs = self._cells[order], self._runs[order]
+
+    def _batch(self, cells: np.ndarray, runs: np.ndarray, states: np.ndarray) -> RunBatch:
+        return RunBatch(cells, runs, states, self._buffers.new(cells, runs))
+
+    def _remove(self, count: int) -> list[RunBatch]:
+        """So many runs from the head of the queue."""
+        parts = []
+        while count > 0 and self.begun:
+            batch = self.begun.popleft()
+            if len(batch) > count:
+                self.begun.appendleft(batch[count:])
+                batch = batch[:count]
+            parts.append(batch)
+            count -= len(batch)
+        if count > 0:
+            cells, self._cells = self._cells[:count], self._cells[count:]
+            runs, self._runs = self._runs[:count], self._runs[count:]
+            parts.append(self._batch(cells, runs, self.group.states(cells, runs)))
+        return parts
+
+    def _share(self, workers: int, with_paths: bool) -> int:
         """An even share of the unfinished runs, within a bound on memory, rounded up to fill the kernel's lanes."""
-        points, per_point = self._trace_shape
-        floats_per_run = self.group.rows + points * per_point
-        most = _FLOATS_IN_A_BATCH // floats_per_run + 1
+        most = _FLOATS_IN_A_BATCH // (self.group.rows + self._buffers.floats_per_run(with_paths)) + 1
         share = min(ceil((self.waiting + self.in_flight) / workers), most)
         blocks = ceil(share / self.kernels.step.width)
         return min(blocks * self.kernels.step.width, self.waiting)
 
-    def _new_batch(self, cells: np.ndarray, runs: np.ndarray) -> RunBatch:
-        traces = np.zeros((len(runs), *self._trace_shape))
-        traces[:, :, 0] = self._marks[cells]
-        return RunBatch(cells, runs, self.group.columns(cells, runs), traces)
+    def _batch_size(self, workers: int) -> int:
+        count = self._share(workers, with_paths=False)
+        heads = [*(batch.runs[:count] for batch in self.begun), self._runs[:count]]
+        keep_paths = self._buffers.keep_paths(np.concatenate(heads)[:count])
+        if not keep_paths.any():
+            return count
+        # If one run of a batch keeps its path, all have room for one. These are for a batch of 1, 2, ... runs.
+        keep_paths = keep_paths[: self._share(workers, with_paths=True)]
+        spare_paths = np.where(np.cumsum(keep_paths) > 0, np.cumsum(~keep_paths), 0)
+        return int(np.sum(spare_paths * self._buffers.floats_in_a_path <= _MOST_SPARE_FLOATS))
+
+
+def _part(batch: RunBatch, chosen: np.ndarray) -> RunBatch:
+    """Some runs of a batch, without a copy if they are all."""
+    return batch if chosen.all() else batch[chosen]

@@ -4,10 +4,12 @@ import numpy as np
 import pyarrow as pa
 
 from saddlesim.components.minimiser import is_clearly_lower
+from saddlesim.engine.group import Group
 from saddlesim.engine.header import CURSOR, DIVERGED, HEADER, LIMIT, STATUS, STEPS
 from saddlesim.errors import InputError
 from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.slices import RunBatch
+from saddlesim.running.trace_buffers import traced_names, traced_values
 from saddlesim.storage import columns
 
 
@@ -15,10 +17,12 @@ def list_column(values: np.ndarray, lengths: np.ndarray | None = None) -> pa.Arr
     """The rows of a matrix as a column of lists, each cut to its length if `lengths` are given."""
     rows, width = values.shape
     if lengths is None:
-        lengths = np.full(rows, width)
-        flat = values.ravel()
-    else:
-        flat = values[np.arange(width) < lengths[:, None]]
+        # A view would keep alive the whole of the array that `values` is cut from, so `flatten` copies.
+        return _lists(values.flatten(), np.full(rows, width))
+    return _lists(values[np.arange(width) < lengths[:, None]], lengths)
+
+
+def _lists(flat: np.ndarray, lengths: np.ndarray) -> pa.Array:
     offsets = np.concatenate([[0], np.cumsum(lengths)])
     return pa.ListArray.from_arrays(offsets.astype(np.int32), flat)
 
@@ -81,20 +85,11 @@ def rows_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
         columns.X: list_column(x),
     }
     for milestone, slot in zip(plan.scenario.milestone, group.layout.milestones, strict=True):
-        first_met = batch.columns[:, slot.offset]  # negative if it never was
+        first_met = batch.columns[:, slot.offset].copy()  # negative if it never was
         table[columns.milestone(milestone.label)] = pa.array(first_met, mask=first_met < 0)
     for label, values in group.measured(batch.cells, batch.columns[:, HEADER:], steps):
         table[label] = pa.array(values, mask=np.isnan(values) | _diverged(batch))
     return pa.table(table)
-
-
-def _snapshots(placed: PlacedGroup, batch: RunBatch) -> np.ndarray:
-    """x and the measures' states, by run and trace point. The points after a run's end repeat its last ones."""
-    points = batch.traces.shape[1]
-    recorded = batch.traces[:, :, 1:]
-    last = batch.columns[:, None, HEADER : HEADER + placed.group.traced_rows]
-    after_the_end = np.arange(points) >= batch.columns[:, CURSOR, None]
-    return np.where(after_the_end[:, :, None], last, recorded)
 
 
 def traces_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
@@ -104,24 +99,28 @@ def traces_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     """
     assert plan.scenario.trace is not None
     group = placed.group
+    names = traced_names(group)
     marks = batch.traces[:, :, 0]
-    runs, points = marks.shape
     lengths = np.isfinite(marks).sum(axis=1)  # a cell with fewer marks than others is padded with infinity
-    last_step = batch.columns[:, STEPS, None]
-
-    # These have one entry for each run and point.
-    snapshots = _snapshots(placed, batch).reshape(runs * points, -1)
-    cells = np.repeat(batch.cells, points)
-    steps = np.minimum(marks, last_step).ravel()
-    x = snapshots[:, : group.d]
-    f, grad_norm, _ = group.survey.measure(cells, x).T
-    quantities = {columns.F: f, columns.GRAD_NORM: grad_norm}
-    quantities.update(group.measured(cells, snapshots, steps))
+    last_step = batch.columns[:, STEPS]
+    after_the_end = np.arange(marks.shape[1]) >= batch.columns[:, CURSOR, None]
+    has_diverged = _diverged(batch)[:, None] & (marks >= last_step[:, None])
+    last_values = traced_values(group, batch.cells, batch.columns[:, HEADER:], last_step)
 
     table = {**identifiers(plan, placed, batch), columns.STEP: list_column(marks, lengths)}
-    has_diverged = _diverged(batch)[:, None] & (marks >= last_step)
-    for name, values in quantities.items():
-        table[name] = list_column(np.where(has_diverged, np.inf, values.reshape(runs, points)), lengths)
-    path_lengths = np.where(batch.runs < plan.scenario.trace.paths, lengths * group.d, 0)
-    table[columns.X] = list_column(x.reshape(runs, -1), path_lengths)
+    for k, name in enumerate(names):
+        values = np.where(after_the_end, last_values[:, k, None], batch.traces[:, :, 1 + k])
+        table[name] = list_column(np.where(has_diverged, np.inf, values), lengths)
+    table[columns.X] = _paths(group, batch, np.where(batch.runs < plan.scenario.trace.paths, lengths, 0))
     return pa.table(table)
+
+
+def _paths(group: Group, batch: RunBatch, lengths: np.ndarray) -> pa.Array:
+    """x at so many points of each run, as a column of lists."""
+    ends = np.cumsum(lengths)
+    x = np.empty((ends[-1], group.d))
+    for run in np.flatnonzero(lengths):
+        path, recorded = x[ends[run] - lengths[run] : ends[run]], int(batch.columns[run, CURSOR])
+        path[:recorded] = batch.traces[run, :recorded, 1 + len(traced_names(group)) :]
+        path[recorded:] = batch.columns[run, group.layout.x.rows]
+    return _lists(x.ravel(), lengths * group.d)
