@@ -10,7 +10,7 @@ import pandas as pd
 
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
-from saddlesim.engine.fingerprint import digest
+from saddlesim.engine.identity import digest
 from saddlesim.formulas.deferred import Deferred
 from saddlesim.scenario.cells import Entry
 from saddlesim.scenario.grid import Grid

@@ -12,8 +12,8 @@ import pandas as pd
 from saddlesim.compiler.blame import blamed
 from saddlesim.components.binding import data_in, split
 from saddlesim.components.component import Component
-from saddlesim.engine.fingerprint import digest, fingerprints
 from saddlesim.engine.group import Group
+from saddlesim.engine.identity import digest, fingerprints
 from saddlesim.errors import located
 from saddlesim.running.cell_table import cell_id, cell_table
 from saddlesim.scenario.cells import Entry
