@@ -11,9 +11,9 @@ from PIL import Image
 from support import saddle
 
 import saddlesim as ss
+from saddlesim.analysis.figure_files import requests_by_file
 from saddlesim.present.figures.animation import save_gif
 from saddlesim.present.figures.layout import draw_figure
-from saddlesim.present.figures.requests import requests_by_file
 from saddlesim.present.figures.style import styled
 
 ETAS = [0.003, 0.006, 0.01]

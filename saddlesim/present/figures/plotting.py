@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 
+from saddlesim.analysis.figure_files import default_request, requests_by_file
 from saddlesim.analysis.requests import check_query
 from saddlesim.errors import InputError
 from saddlesim.present.figures.kinds import draw_panels
 from saddlesim.present.figures.layout import draw_figure
-from saddlesim.present.figures.requests import default_request, requests_by_file, split_into_panels, with_default_x
+from saddlesim.present.figures.requests import split_into_panels, with_default_x
 from saddlesim.present.figures.style import styled
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage.tables import Tables

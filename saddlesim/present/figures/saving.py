@@ -5,11 +5,11 @@ from pathlib import Path
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from saddlesim.analysis.figure_files import requests_by_file
 from saddlesim.errors import InputError, unknown
 from saddlesim.files import replacing
 from saddlesim.present.figures.animation import save_gif
 from saddlesim.present.figures.layout import draw_figure
-from saddlesim.present.figures.requests import requests_by_file
 from saddlesim.present.figures.style import styled
 from saddlesim.storage.tables import Tables
 
