@@ -7,6 +7,7 @@ import numpy as np
 
 from saddlesim.arrays import Array, Real
 from saddlesim.components.landscape import Batch, Landscape
+from saddlesim.components.portable import orthonormal_columns
 from saddlesim.errors import InputError
 
 
@@ -18,14 +19,8 @@ def _product(subscripts: str, left: Array, right: Array) -> Array:
 
 
 def random_rotation(d: int, seed: int) -> np.ndarray:
-    """A uniformly random orthogonal matrix: the columns of a Gaussian one, made orthonormal by Gram-Schmidt."""
-    vectors = np.random.default_rng(seed).standard_normal((d, d)).T.copy()
-    for k, vector in enumerate(vectors):
-        earlier = vectors[:k]
-        for _ in range(2):  # the second pass removes what rounding has left of the earlier directions
-            vector -= _product("i,ij->j", _product("ij,j->i", earlier, vector), earlier)
-        vector /= np.sqrt(np.sum(vector * vector))
-    return vectors.T.copy()
+    """A uniformly random orthogonal matrix: the columns of a Gaussian one, made orthonormal."""
+    return orthonormal_columns(np.random.default_rng(seed).standard_normal((d, d)))
 
 
 def plane_rotation(d: int, degrees: float) -> np.ndarray:

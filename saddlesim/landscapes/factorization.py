@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from saddlesim.arrays import Array, Random, Real
+from saddlesim.components import portable
 from saddlesim.components.parameters import POSITIVE, Variables, array, size, symmetric
 from saddlesim.errors import InputError
 from saddlesim.landscapes.sampled import Sampled
@@ -72,7 +73,7 @@ class MatrixFactorization(Sampled, name="matrix_factorization"):
 
     def _from_eigenvectors(self, first: int) -> Array:
         """The x whose columns are the scaled eigenvectors from number `first` on, counting the leading one as 0."""
-        values, vectors = np.linalg.eigh(self.M)
+        values, vectors = portable.eigh(self.M)
         ascending = vectors * np.sqrt(np.maximum(values, 0))
         zero_column = np.zeros((len(self.M), 1))  # at full rank, there is no next eigenvector
         columns = np.hstack([ascending[:, ::-1], zero_column])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Array, Random, Real
+from saddlesim.components import portable
 from saddlesim.components.parameters import vector
 from saddlesim.errors import InputError
 from saddlesim.landscapes.sampled import Sampled
@@ -34,7 +35,7 @@ class PhaseRetrieval(Sampled, name="phase_retrieval"):
     def prepare(self) -> None:
         if self.d < 2 or not self.signal.any():
             raise InputError("it needs d of 2 or more, and a signal that is not zero")
-        self.z = self.signal / np.linalg.norm(self.signal)
+        self.z = self.signal / portable.norm(self.signal)
 
     def value(self, x: Array) -> Real:
         xx, xz = x @ x, x @ self.z
@@ -67,7 +68,7 @@ class PhaseRetrieval(Sampled, name="phase_retrieval"):
         axis = np.zeros(self.d)
         axis[index] = 1
         orthogonal = axis - self.z[index] * self.z
-        return orthogonal / np.linalg.norm(orthogonal) / np.sqrt(3)
+        return orthogonal / portable.norm(orthogonal) / np.sqrt(3)
 
     def default_minimiser(self) -> Array:
         return self.z

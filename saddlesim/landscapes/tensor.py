@@ -3,6 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Array, Random, Real
+from saddlesim.components import portable
 from saddlesim.components.parameters import Variables, size
 from saddlesim.errors import InputError
 from saddlesim.landscapes.sampled import Sampled
@@ -76,7 +77,7 @@ class TensorDecomposition(Sampled, name="tensor_decomposition"):
 
     def default_start(self) -> Array:
         patternless = np.cos(np.arange(1, self.d + 1) ** 2)  # and the same for every seed
-        orthogonal, _ = np.linalg.qr(patternless.reshape(self.components, -1))
+        orthogonal = portable.orthonormal_columns(patternless.reshape(self.components, -1))
         return 0.8 * orthogonal.ravel()
 
     def default_minimiser(self) -> Array:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from saddlesim.arrays import Array, Random
+from saddlesim.components import portable
 from saddlesim.components.noise import Noise
 from saddlesim.components.parameters import NOT_NEGATIVE, matrix, symmetric, vector_of_x
 from saddlesim.errors import InputError
@@ -12,14 +13,14 @@ _ROUNDING = 1e-10  # how far below zero an eigenvalue of cov may be, as a share 
 
 def _mixing_matrix(cov: Array) -> Array | None:
     """The symmetric root of a covariance; None if it is diagonal, so that no coordinates are mixed."""
-    values, vectors = np.linalg.eigh(cov)
+    values, vectors = portable.eigh(cov)
     least, largest = values[0], values[-1]
     if least < -_ROUNDING * largest or np.diag(cov).min() < 0:
         raise InputError(f"cov: must be positive semi-definite, but has the eigenvalue {least:.3g}")
     if np.array_equal(cov, np.diag(np.diag(cov))):
         return None
     values[values < len(cov) * np.finfo(float).eps * largest] = 0  # rounding would leak 1e-8 into a null space
-    return (vectors * np.sqrt(values)) @ vectors.T
+    return np.einsum("ik,jk->ij", vectors * np.sqrt(values), vectors)
 
 
 class ScaledNoise(Noise):
