@@ -211,4 +211,4 @@ def load(folder: str | Path) -> Result:
     >>> ss.load("floor").summary().equals(saved.summary())
     True
     """
-    return Result(Folder(folder).read().current())
+    return Result(Folder(folder).read())

@@ -20,3 +20,9 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write or replace a file, as UTF-8."""
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

@@ -16,13 +16,12 @@ from saddlesim.analysis.defaults import default_x, default_y
 from saddlesim.analysis.requests import check_query
 from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise
-from saddlesim.errors import InputError, located
+from saddlesim.errors import InputError
 from saddlesim.present import export, text_tables
 from saddlesim.present.hints import hints
-from saddlesim.running.resume import check_compatible
 from saddlesim.scenario.queries import Query
 from saddlesim.storage import columns
-from saddlesim.storage.folder import Folder
+from saddlesim.storage.claim import claimed
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
 
@@ -82,7 +81,7 @@ class Result:
 
     @property
     def manifest(self) -> Manifest:
-        """The format version, the scenario with its defaults, package versions and the processor.
+        """The format version, the scenario with its defaults, package versions, the processor, and the `history`.
 
         Examples
         --------
@@ -314,12 +313,12 @@ class Result:
         Parameters
         ----------
         out : str or Path
-            A new or empty folder, or one that holds an earlier part of the same results.
+            A new or empty folder, or a results folder. Other results in it move to `earlier/`.
 
         Raises
         ------
         InputError
-            If the folder holds other files or other results, or another run is writing to it.
+            If the folder holds other files, or another run is writing to it.
 
         Examples
         --------
@@ -327,15 +326,10 @@ class Result:
         >>> len(ss.load("escape").runs)
         192
         """
-        with Folder(out).claimed() as folder:
-            saved = folder.read() if folder.has_results() else None
-            if saved is not None and saved.rows:
-                with located(out):
-                    check_compatible(saved, self.tables.cells)
-                if not self.tables.complete.all():
-                    raise InputError(f"this result is unfinished, and {out} holds runs; run again to finish it there")
-            folder.begin(self.tables)
-            folder.finish(self.tables, self.summary())
+        from saddlesim.running.handover import save  # it loads the compiler, which reading results does not need
+
+        with claimed(out) as writer:
+            save(writer, self.tables)
 
     def table(self) -> pd.DataFrame:
         """Give the main columns of the summary as text, as `saddlesim run` prints them.

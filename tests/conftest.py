@@ -26,5 +26,17 @@ def scenario(tmp_path):
     return path
 
 
+@pytest.fixture
+def notes(caplog):
+    """A function that gives the notes that the user has been told since it was last called."""
+
+    def since_last_call():
+        lines = [record.getMessage() for record in caplog.records if record.name == "saddlesim"]
+        caplog.clear()
+        return lines
+
+    return since_last_call
+
+
 def pytest_make_parametrize_id(val):
     return repr(val) if hasattr(val, "given") else None

@@ -72,6 +72,23 @@ def assert_same_rows(a, b):
     assert np.concatenate(a["x"].to_list()).tobytes() == np.concatenate(b["x"].to_list()).tobytes()
 
 
+def assert_same_result(a, b):
+    """Rows, traces and contours, to the bit."""
+    assert_same_rows(a.runs, b.runs)
+    for one, other in ((a.tables.traces, b.tables.traces), (a.tables.contours, b.tables.contours)):
+        assert repr(one and one.to_pydict()) == repr(other and other.to_pydict())  # so that NaN equals NaN
+
+
+def contents(folder):
+    """The bytes of every file, by its path inside the folder."""
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name != ".lock"]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def press_ctrl_c(*arguments):
+    raise KeyboardInterrupt
+
+
 def command(*arguments, **options):
     arguments = [sys.executable, "-m", "saddlesim", *map(str, arguments)]
     return subprocess.run(arguments, capture_output=True, encoding="utf-8", timeout=300, check=False, **options)

@@ -117,12 +117,13 @@ def plot(
 @app.command()
 def report(folder: FolderArgument) -> None:
     """Write one HTML page of saved results, and their summary in Markdown and LaTeX."""
-    from saddlesim.storage.folder import LATEX_FILE, MARKDOWN_FILE, REPORT_FILE, Folder
+    from saddlesim.files import write_text
+    from saddlesim.storage.folder import LATEX_FILE, MARKDOWN_FILE, REPORT_FILE
 
     result = saddlesim.load(folder)
     files = {REPORT_FILE: result.to_html(), MARKDOWN_FILE: result.to_markdown(), LATEX_FILE: result.to_latex()}
     for name, text in files.items():
-        Folder(folder).write_text(name, text)
+        write_text(folder.expanduser() / name, text)
         print(folder / name)
 
 

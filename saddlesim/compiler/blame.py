@@ -11,8 +11,12 @@ from saddlesim.errors import InputError
 _LIBRARIES = {"saddlesim", "numpy", "scipy", "pandas", "numba", "llvmlite", "sympy", "mpmath", *sys.stdlib_module_names}
 
 
+def is_users_module(name: str | None) -> bool:
+    return str(name).partition(".")[0] not in _LIBRARIES
+
+
 def is_users(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _LIBRARIES
+    return is_users_module(frame.f_globals.get("__name__"))
 
 
 def _first_users_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:

@@ -29,19 +29,23 @@ class Allocator:
     rows: int = 0
     shared: list[np.ndarray] = field(default_factory=list)
     shared_size: int = 0
+    parameters: list[Slot] = field(default_factory=list)  # of both kinds, in the order of their allocation
 
     def copy(self) -> "Allocator":
-        return replace(self, shared=list(self.shared))
+        return replace(self, shared=list(self.shared), parameters=list(self.parameters))
 
     def reserve(self, shape: Shape, dtype: np.dtype = REAL, holds: Holds = Holds.STATE) -> Slot:
         slot = Slot(self.rows, shape, dtype, holds)
         self.rows += prod(shape)
+        if holds == Holds.PARAMETER:
+            self.parameters.append(slot)
         return slot
 
     def share(self, values: np.ndarray) -> Slot:
         slot = Slot(self.shared_size, values.shape, values.dtype, Holds.PARAMETER, shared=True)
         self.shared.append(as_rows(values).ravel())
         self.shared_size += values.size
+        self.parameters.append(slot)
         return slot
 
 

@@ -1,72 +1,156 @@
-"""A digest of a cell's maths and data, so that saved runs are never mixed with another method's."""
+"""A cell's identity: a digest that changes whenever its rows would.
 
+It covers the graphs of all that is computed for a run, the exact numbers that those graphs read, the first state,
+the measures' `result`, the seed and `NUMERICS`. So helper functions and globals count, while names, labels and
+unused attributes do not. Nor do `runs`, `max_steps` and the trace, which only say how much of a cell is wanted.
+"""
+
+import copy
 import hashlib
 from collections.abc import Iterable
 
 import numpy as np
 
-from saddlesim.compiler.passes.identity import graph_digest
+from saddlesim.arrays import Real
+from saddlesim.compiler.frontend.conversions import node_of
+from saddlesim.compiler.graph import in_order
+from saddlesim.compiler.operations.draws import Draw
+from saddlesim.compiler.operations.leaves import Slot
+from saddlesim.compiler.passes.identity import graph_digest, parameters_read
 from saddlesim.compiler.program import Program
 from saddlesim.components.binding import data_in
+from saddlesim.components.component import State
+from saddlesim.components.measure import Measure
+from saddlesim.components.nesting import Path, with_leaves
+from saddlesim.engine.bytecode import code_reached_from
 from saddlesim.engine.group import Group
-from saddlesim.engine.header import HEADER
+from saddlesim.engine.header import HEADER, STEPS
+from saddlesim.engine.parameters import read
+from saddlesim.engine.recorder import tracing_of
+from saddlesim.engine.step import first_states
 from saddlesim.errors import InputError
+from saddlesim.numerics import NUMERICS
 
-_KEPT_BITS = 30  # about 9 digits
+_RUNS = 3  # on which a measure's `result` is tried
 
 
 def digest(parts: Iterable[object]) -> str:
-    """Floats count to 9 digits: another processor may round what `prepare` derives differently."""
-    hasher = hashlib.blake2b(digest_size=8)
+    """Of the exact bits of arrays and bytes, and of anything else by its `repr`."""
+    hasher = hashlib.sha256()
     for part in parts:
         if isinstance(part, np.ndarray):
-            fractions, exponents = np.frexp(part)
-            hasher.update((np.ldexp(np.round(fractions * 2**_KEPT_BITS), exponents - _KEPT_BITS) + 0.0).tobytes())
+            hasher.update(np.ascontiguousarray(part).data)
         else:
-            hasher.update((f"{part:.9g};" if isinstance(part, float) else f"{part};").encode())
-    return hasher.hexdigest()
+            hasher.update(part if isinstance(part, bytes) else repr(part).encode())
+        hasher.update(b";")
+    return hasher.hexdigest()[:32]
 
 
 def _program_digest(program: Program) -> str:
-    return graph_digest(program.outputs)
+    stored_in = [*program.before_exit, *program.at_exit, *program.after_exit]
+    return digest([graph_digest(program.outputs), stored_in])
 
 
-def _measures_on_made_up_states(group: Group) -> list[np.ndarray]:
-    """A measure's `result` is not traced, so it is told apart by its values. Half steps never equal max_steps."""
-    rows = np.sqrt(np.linspace(0.1, 0.9, 3 * group.traced_rows)).reshape(3, -1)
-    return [values for _, values in group.measured(np.zeros(3, int), rows, np.array([2.5, 30.5, 4e4 + 0.5]))]
+def _indices_read(program: Program) -> list[int]:
+    """Which values a program reads, among the `data_in` of what it was recorded for."""
+    indices = {slot: index for index, slot in enumerate(program.allocator.parameters)}
+    return [indices[slot] for slot in parameters_read(program.outputs) if isinstance(slot, Slot)]
 
 
-def _code(group: Group) -> str:
-    # Which arrays are shared depends on the other cells, so the first is recorded alone.
-    alone = group if len(group.cells) == 1 else Group(group.cells[:1], group.seed)
-    programs = [alone.programs.step, alone.survey.function(curvature=True).program]
-    if alone.programs.burn_in is not None:
-        programs.append(alone.programs.burn_in)
-    own = [component.name for component in alone.cells[0].components if not component.is_built_in()]
-    if own and _program_digest(alone.record().step) != _program_digest(alone.programs.step):
+def _draws(program: Program) -> bool:
+    return any(isinstance(node.operation, Draw) for node in in_order(program.outputs))
+
+
+def _refuse_a_changing_step(alone: Group) -> None:
+    users = [component.name for component in alone.cells[0].components if not component.is_built_in()]
+    if users and _program_digest(alone.record().step) != _program_digest(alone.programs.step):
         raise InputError(
-            f"{' or '.join(own)} does something else at each call, but is called only once, to be compiled; "
+            f"{' or '.join(users)} does something else at each call, but is called only once, to be compiled; "
             "draw random numbers from the stream that it is given, and keep its memory in initial_state"
         )
-    return digest([*map(_program_digest, programs), *_measures_on_made_up_states(alone)])
 
 
-def fingerprints(group: Group) -> list[str]:
-    """One for each cell. It covers helper functions and globals, since it comes from the graph.
+def _try_results(alone: Group) -> None:
+    """A fault in a measure's `result` must show before the runs."""
+    made_up_states = np.full((_RUNS, alone.state_rows - HEADER), 0.5)
+    list(alone.measured(np.zeros(_RUNS, int), made_up_states, np.arange(1.0, _RUNS + 1)))
 
-    It depends neither on the other cells nor on max_steps.
-    """
-    code = _code(group)
-    known: dict[int, str] = {}  # cells share most of their components
 
-    def data_digest(part: object) -> str:
-        if id(part) not in known:
-            known[id(part)] = digest(data_in(part))
-        return known[id(part)]
+def _result_digest(measure: Measure, first_state: State, slots: dict[Path, Slot]) -> str:
+    """Of the graph of a measure's `result`, with its parameters as constants."""
 
-    found = []
-    for cell, column in zip(group.cells, group.templates, strict=True):
-        parts = (cell.scatter, cell.landscape, cell.noise, cell.optimizer, cell.stop, *cell.milestones)
-        found.append(digest([code, column[HEADER : group.state_rows], *map(data_digest, parts)]))
-    return found
+    def over_runs(path: Path) -> object:
+        slot = slots[path]
+        return read(Slot(slot.offset, (_RUNS, *slot.shape), slot.dtype))
+
+    traced = copy.copy(measure)
+    try:
+        with tracing_of([measure]), np.errstate(all="ignore"):
+            for name, value in with_leaves(first_state, over_runs).items():
+                setattr(traced, name, value)
+            return graph_digest([node_of(traced.result(read(Slot(STEPS, (_RUNS,)))))])
+    except Exception:
+        # `result` is never compiled, so it may be any Python at all.
+        return digest(code_reached_from(measure, "result"))
+
+
+class _Identities:
+    """What the identities of a group's cells have in common. The cells share most components, and so their digests."""
+
+    def __init__(self, group: Group) -> None:
+        self._group = group
+        # Which arrays a kernel shares depends on the other cells, so the first is recorded alone.
+        alone = group if len(group.cells) == 1 else Group(group.cells[:1], group.seed)
+        _refuse_a_changing_step(alone)
+        _try_results(alone)
+        (cell,) = alone.cells
+        of_cell = [alone.programs.step]
+        if alone.programs.burn_in is not None:
+            of_cell.append(alone.programs.burn_in)
+        if cell.scatter is not None:
+            of_cell.append(alone._random_starts.program)
+        survey = alone.survey.function(curvature=True).program
+
+        seed = group.seed if any(map(_draws, of_cell)) else None
+        self._code = digest([NUMERICS, seed, cell.stop is None, *map(_program_digest, [*of_cell, survey])])
+        self._read_of_cell = [index for program in of_cell for index in _indices_read(program)]
+        self._read_by_survey = _indices_read(survey)
+        self._first_states = first_states(cell, cell.first_iterate().x)
+        self._slots = alone.layout.states
+        self._data: dict[int, list[float | str]] = {}
+        self._results: dict[int, str] = {}
+
+    def _data_in(self, parts: Iterable[object]) -> list[float | str]:
+        """`data_in`, with a digest in place of each array."""
+        found = []
+        for part in parts:
+            if isinstance(part, list):
+                found += self._data_in(part)
+                continue
+            if id(part) not in self._data:
+                self._data[id(part)] = [_exactly(value) for value in data_in(part)]
+            found += self._data[id(part)]
+        return found
+
+    def _result_of(self, k: int, measure: Measure) -> str:
+        if id(measure) not in self._results:
+            self._results[id(measure)] = _result_digest(measure, self._first_states[k], self._slots[k])
+        return self._results[id(measure)]
+
+    def of(self, index: int) -> str:
+        cell = self._group.cells[index]
+        of_cell = self._data_in(vars(cell).values())
+        of_survey = self._data_in([cell.landscape, cell.rotation])
+        data = [of_cell[k] for k in self._read_of_cell] + [of_survey[k] for k in self._read_by_survey]
+        results = [self._result_of(k, measure) for k, measure in enumerate(cell.measures)]
+        first = self._group.first_rows(index)
+        return digest([self._code, data, results, float(first[STEPS]), first[HEADER:]])
+
+
+def _exactly(value: Real) -> float | str:
+    return float(value) if isinstance(value, float) else digest([value])
+
+
+def identities(group: Group) -> list[str]:
+    """One for each of a group's cells. None depends on the other cells."""
+    return list(map(_Identities(group).of, range(len(group.cells))))

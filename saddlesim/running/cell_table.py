@@ -1,4 +1,4 @@
-"""The table of cells: each one's number, its parameters, and the definition that its rows depend on."""
+"""The table of cells: each one's number, its parameters, and its identity."""
 
 import hashlib
 import json
@@ -16,7 +16,6 @@ from saddlesim.scenario.cells import Entry
 from saddlesim.scenario.grid import Grid
 from saddlesim.storage import columns
 
-FINGERPRINT_KEY = "code"  # in a definition
 _LARGEST_WRITTEN_ARRAY = 16
 
 
@@ -28,8 +27,8 @@ def cell_id(entry: Entry) -> int:
     return unsigned >> 1  # to fit a signed 64-bit column
 
 
-def cell_table(grid: Grid, ids: np.ndarray, fingerprints: Mapping[int, str]) -> pd.DataFrame:
-    """One row for each of the grid's cells, given their numbers and, by position, their fingerprints."""
+def cell_table(grid: Grid, ids: np.ndarray, identities: Mapping[int, str]) -> pd.DataFrame:
+    """One row for each of the grid's cells, given their numbers and, by position, their identities."""
     # Many cells share each component.
     parameters_of = cache(_parameter_columns)
     definitions = _Definitions(grid.scenario.seed)
@@ -44,7 +43,8 @@ def cell_table(grid: Grid, ids: np.ndarray, fingerprints: Mapping[int, str]) -> 
         for component in _main_components(cell):
             row |= parameters_of(component)
         row[columns.METHOD] = cell.optimizer.name
-        row[columns.DEFINITION] = definitions.of(entry, fingerprints[position])
+        row[columns.DEFINITION] = definitions.of(entry)
+        row[columns.IDENTITY] = identities[position]
         rows.append(row)
     table = pd.DataFrame(rows, index=pd.Index(ids, name=columns.CELL))
     for name in table:
@@ -78,13 +78,13 @@ def _of_one_type(column: pd.Series) -> pd.Series:
 
 
 class _Definitions:
-    """Writes down all that decides a cell's rows, apart from max_steps, as flat JSON."""
+    """Writes down a cell's settings as flat JSON, so that a message can say which has changed."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._settings = cache(_settings)
 
-    def of(self, entry: Entry, fingerprint: str) -> str:
+    def of(self, entry: Entry) -> str:
         cell = entry.cell
         definition = {"seed": self._seed, "d": cell.d, "start": _as_json(cell.start), "rotate": entry.rotate}
         if cell.scatter is not None:
@@ -95,7 +95,6 @@ class _Definitions:
             definition |= self._settings(f"milestone.{milestone.label}", milestone)
         for measure in cell.measures:
             definition |= self._settings(f"measure.{measure.label}", measure)
-        definition[FINGERPRINT_KEY] = fingerprint
         return json.dumps(definition)
 
 
@@ -110,7 +109,7 @@ def _settings(prefix: str, component: Component) -> dict[str, object]:
 def _as_json(value: object) -> object:
     if isinstance(value, np.ndarray):
         if value.size > _LARGEST_WRITTEN_ARRAY:
-            return f"an array with the digest {digest([value])}"
+            return f"an array with the digest {digest([value])[:16]}"
         return value.tolist()
     if isinstance(value, list):
         return [_as_json(item) for item in value]

@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from saddlesim.analysis.requests import check_requests, wants_predictions
 from saddlesim.analysis.summary import summarise
-from saddlesim.errors import located
-from saddlesim.running import resume
+from saddlesim.running.blas import one_blas_thread
 from saddlesim.running.contours import contours_of
+from saddlesim.running.demand import Demand
+from saddlesim.running.handover import hand_over
 from saddlesim.running.journal import Journal
 from saddlesim.running.plan import Plan
 from saddlesim.running.scheduler import Scheduler
@@ -20,18 +21,20 @@ from saddlesim.running.workers import Workers, open_workers
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario
 from saddlesim.storage import columns
-from saddlesim.storage.folder import Folder
-from saddlesim.storage.manifest import new_manifest
+from saddlesim.storage.claim import claimed
+from saddlesim.storage.manifest import new_manifest, record_work
 from saddlesim.storage.tables import Tables, merged
+from saddlesim.storage.writer import Writer
 from saddlesim.theory.diagnosis import rules
 from saddlesim.theory.passage import passage_time
 
 
 def prepare(scenario: Scenario) -> Plan:
     """Plan a scenario, and check everything that can be checked without running it."""
-    plan = Plan(expand(scenario))
-    if wants_predictions(scenario):
-        _add_predictions(plan)
+    with one_blas_thread():
+        plan = Plan(expand(scenario))
+        if wants_predictions(scenario):
+            _add_predictions(plan)
     if scenario.figure or scenario.claim:
         check_requests(scenario, Tables(new_manifest(scenario.as_data()), plan.cells))
     return plan
@@ -61,25 +64,23 @@ def execute(plan: Plan, out: str | Path | None, threads: int | None, scheduler: 
     progress
         Whether to show a progress bar.
     """
-    with open_workers(threads, scheduler) as workers:
+    tables = Tables(new_manifest(plan.scenario.as_data()), plan.cells)
+    with open_workers(threads, scheduler) as workers, one_blas_thread():
         if out is None:
-            tables = Tables(new_manifest(plan.scenario.as_data()), plan.cells)
             return _completed(plan, tables, None, workers, progress)
-        with Folder(out).claimed() as folder:
-            saved = folder.read() if folder.has_results() else None
-            with located(out):
-                tables = resume.reusable(plan, new_manifest(plan.scenario.as_data()), saved)
-            folder.begin(tables)
-            tables = _completed(plan, tables, folder, workers, progress)
-            folder.finish(tables, summarise(tables))
+        with claimed(out) as writer:
+            tables = _completed(plan, hand_over(writer, tables), writer, workers, progress)
+            writer.describe(tables)
+            writer.finish(tables, summarise(tables))
             return tables
 
 
-def _completed(plan: Plan, tables: Tables, folder: Folder | None, workers: Workers, progress: bool) -> Tables:
+def _completed(plan: Plan, tables: Tables, writer: Writer | None, workers: Workers, progress: bool) -> Tables:
     """The tables with all the runs and contours that they lack."""
-    missing = resume.missing(plan, tables)
-    if any(len(runs) > 0 for runs in missing):
-        journal = _compute(plan, missing, folder, workers, progress)
+    demand = Demand(tables)
+    lacking = demand.unmet_by(tables)
+    if lacking.any():
+        journal = _compute(plan, tables, demand.by_cell(lacking), writer, workers, progress)
         # Merging copies a table, so each list of parts is let go as soon as it has been merged.
         rows = merged([tables.rows, *journal.rows], plan.cells)
         journal.rows.clear()
@@ -87,17 +88,20 @@ def _completed(plan: Plan, tables: Tables, folder: Folder | None, workers: Worke
         journal.traces.clear()
         pa.default_memory_pool().release_unused()
         tables = Tables(tables.manifest, plan.cells, rows, traces)
+    record_work(tables.manifest, workers.processors, int(lacking.sum()))
     if tables.contours is None:
         tables.contours = contours_of(plan, tables.traces)
     return tables
 
 
-def _compute(plan: Plan, missing: list[np.ndarray], folder: Folder | None, workers: Workers, progress: bool) -> Journal:
+def _compute(
+    plan: Plan, tables: Tables, missing: list[np.ndarray], writer: Writer | None, workers: Workers, progress: bool
+) -> Journal:
     counts = np.array([len(runs) for runs in missing])
-    states = [] if folder is None else folder.states(plan.ids[counts > 0])
-    places = backlogs(plan, missing, states, workers.count())
+    states = [] if writer is None else writer.folder.states(tables)
+    places = backlogs(plan, Demand(tables), missing, states, workers.count())
     scheduler = Scheduler(list(places), workers)
-    journal = Journal(plan, places, folder)
+    journal = Journal(plan, tables, places, writer, workers)
     with ExitStack() as stack:
         bar = None
         if progress:

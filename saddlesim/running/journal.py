@@ -5,11 +5,16 @@ import time
 import pyarrow as pa
 
 from saddlesim.running.backlog import Backlog
+from saddlesim.running.demand import Demand
 from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.records import is_traced, out_of_budget, rows_of, traces_of
 from saddlesim.running.scheduler import Scheduler, Slice
 from saddlesim.running.states import states_of
-from saddlesim.storage.folder import Folder, Part
+from saddlesim.running.workers import Workers
+from saddlesim.storage.folder import Part
+from saddlesim.storage.manifest import record_work
+from saddlesim.storage.tables import Tables
+from saddlesim.storage.writer import Writer
 
 _SHORTEST_PAUSE = 0.5  # seconds between saves
 _LONGEST_PAUSE = 30.0
@@ -27,10 +32,14 @@ class Journal:
     ----------
     plan
         The cells.
+    tables
+        What the folder holds so far.
     places
         The group of each backlog.
-    folder
+    writer
         Where to save, or None to keep the results only in memory.
+    workers
+        Whose processors to record.
 
     Attributes
     ----------
@@ -38,12 +47,17 @@ class Journal:
         The tables of the runs that have finished, in the order of their arrival.
     """
 
-    def __init__(self, plan: Plan, places: dict[Backlog, PlacedGroup], folder: Folder | None) -> None:
+    def __init__(
+        self, plan: Plan, tables: Tables, places: dict[Backlog, PlacedGroup], writer: Writer | None, workers: Workers
+    ) -> None:
         self.rows: list[pa.Table] = []
         self.traces: list[pa.Table] = []
         self._plan = plan
         self._places = places
-        self._folder = folder
+        self._tables = tables
+        self._demand = Demand(tables)
+        self._writer = writer
+        self._workers = workers
         self._unsaved: list[tuple[Part, pa.Table]] = []
         self._began = time.monotonic()
         self._last_saved = self._began
@@ -61,11 +75,11 @@ class Journal:
             traces = traces_of(self._plan, placed, batch)
             parts.append((Part.TRACES, traces))
             self.traces.append(traces)
-        if self._folder is None:
+        if self._writer is None:
             return
         resumable = out_of_budget(batch)
         if len(resumable) > 0:
-            parts.append((Part.STATES, states_of(self._plan, placed, resumable)))
+            parts.append((Part.STATES, states_of(self._plan, self._demand, placed, resumable)))
         # All at once, so that Ctrl-C cannot leave a row to be saved without its trace or its state.
         self._unsaved += parts
 
@@ -76,16 +90,28 @@ class Journal:
         unsaved_bytes = sum(table.nbytes for _, table in self._unsaved)
         return now - self._last_saved > pause or unsaved_bytes > _MOST_UNSAVED_BYTES
 
+    def _save_processors(self, writer: Writer) -> None:
+        """Before any of their rows, so that a killed run has named them too."""
+        manifest = self._tables.manifest
+        named = manifest["processor"]
+        record_work(manifest, self._workers.processors, computed=None)
+        if manifest["processor"] != named:
+            writer.describe(self._tables)
+
     def save(self, scheduler: Scheduler) -> None:
         """Write the runs that have finished since the last save, and a checkpoint of those under way."""
-        if self._folder is None:
+        if self._writer is None:
             return
+        self._save_processors(self._writer)
         for kind in _ORDER_OF_SAVING:
             tables = [table for part, table in self._unsaved if part == kind]
             if tables:
-                self._folder.append(kind, pa.concat_tables(tables))
+                self._writer.append(kind, pa.concat_tables(tables), self._tables.edition)
         self._unsaved = []
-        states = [states_of(self._plan, self._places[backlog], batch) for backlog, batch in scheduler.unfinished()]
+        states = [
+            states_of(self._plan, self._demand, self._places[backlog], batch)
+            for backlog, batch in scheduler.unfinished()
+        ]
         if states:
-            self._folder.checkpoint(pa.concat_tables(states))
+            self._writer.checkpoint(pa.concat_tables(states), self._tables.edition)
         self._last_saved = time.monotonic()

@@ -10,15 +10,14 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.compiler.blame import blamed
-from saddlesim.components.binding import data_in, split
+from saddlesim.components.binding import split
 from saddlesim.components.component import Component
 from saddlesim.engine.group import Group
-from saddlesim.engine.identity import digest, fingerprints
+from saddlesim.engine.identity import identities
 from saddlesim.errors import located
 from saddlesim.running.cell_table import cell_id, cell_table
 from saddlesim.scenario.cells import Entry
 from saddlesim.scenario.grid import Grid
-from saddlesim.storage import columns
 
 
 @dataclass
@@ -50,11 +49,6 @@ def _positions_by_kernel(entries: list[Entry]) -> list[list[int]]:
     return list(positions.values())
 
 
-def _variant(parts: list[object]) -> int:
-    """A digest that fits a signed 64-bit column."""
-    return int(digest(parts), 16) >> 1
-
-
 class Plan:
     """The cells of a grid, each checked by recording its step.
 
@@ -79,7 +73,7 @@ class Plan:
         self.entries = grid.entries
         self.ids = np.array([cell_id(entry) for entry in self.entries])
         self.groups: list[PlacedGroup] = []
-        self._fingerprints: dict[int, str] = {}
+        self._identities: dict[int, str] = {}
         self._marks: dict[float, np.ndarray] = {}
         for positions in _positions_by_kernel(self.entries):
             self._add_group(positions)
@@ -88,7 +82,7 @@ class Plan:
         with located(self.entries[positions[0]]), blamed():
             group = Group([self.entries[position].cell for position in positions], self.scenario.seed)
             group.survey.function(curvature=True)  # a fault in the Hessian must show before the runs
-            self._fingerprints.update(zip(positions, fingerprints(group), strict=True))
+            self._identities.update(zip(positions, identities(group), strict=True))
         self.groups.append(PlacedGroup(group, np.array(positions)))
 
     @property
@@ -106,19 +100,4 @@ class Plan:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """One row for each cell, indexed by `ids`."""
-        return cell_table(self.grid, self.ids, self._fingerprints)
-
-    def variants(self, positions: np.ndarray, traced: np.ndarray | bool) -> np.ndarray:
-        """For each of some runs, a digest of all that must be unchanged for it to go on from a saved state."""
-        plain_variants, traced_variants = self._variants
-        return np.where(traced, traced_variants[positions], plain_variants[positions])
-
-    @cached_property
-    def _variants(self) -> tuple[np.ndarray, np.ndarray]:
-        plain, traced = [], []
-        for entry, definition in zip(self.entries, self.cells[columns.DEFINITION], strict=True):
-            # A measure's numbers and a trace's steps may follow from max_steps, which the definition leaves out.
-            parts = [definition, *data_in(entry.cell.measures)]
-            plain.append(_variant(parts))
-            traced.append(_variant([*parts, self.marks(entry.cell.max_steps)]))
-        return np.array(plain), np.array(traced)
+        return cell_table(self.grid, self.ids, self._identities)

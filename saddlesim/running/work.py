@@ -9,6 +9,7 @@ from saddlesim.compiler.blame import blamed
 from saddlesim.engine.verification import verify
 from saddlesim.errors import located
 from saddlesim.running.backlog import Backlog
+from saddlesim.running.demand import Demand
 from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.states import read_states
 from saddlesim.storage import columns
@@ -24,17 +25,15 @@ def _flattened(runs_by_cell: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarr
 class _SavedStates:
     """The furthest usable state of each missing run that has one. Runs are named by `run_keys`."""
 
-    def __init__(self, plan: Plan, saved: Iterable[pa.Table], missing: list[np.ndarray]) -> None:
+    def __init__(self, plan: Plan, demand: Demand, saved: Iterable[pa.Table], missing: list[np.ndarray]) -> None:
         wanted = run_keys(*_flattened(missing))
-        budgets = plan.cells[columns.MAX_STEPS].to_numpy()
         tables, keys_by_table = [], []
         for table in saved:
             positions = cell_positions(table, plan.cells)
             runs = table[columns.RUN].to_numpy()
             keys = run_keys(positions, runs)
-            unchanged = table[columns.VARIANT].to_numpy() == plan.variants(positions, runs < plan.traced_runs)
-            within_budget = table[columns.STEPS].to_numpy() <= budgets[positions]
-            usable = unchanged & within_budget & np.isin(keys, wanted)
+            steps, variants = table[columns.STEPS].to_numpy(), table[columns.VARIANT].to_numpy()
+            usable = demand.can_go_on(positions, runs, steps, variants) & np.isin(keys, wanted)
             tables.append(table.filter(usable))
             keys_by_table.append(keys[usable])
 
@@ -73,7 +72,7 @@ def _backlogs_of_group(
         backlog = Backlog(group, kernels, cells[fresh], runs[fresh], marks, paths)
         resumed = chosen & begun
         if resumed.any():
-            states, traces = read_states(saved.of(keys[resumed]))
+            states, traces = read_states(saved.of(keys[resumed]), traced=bool(marks))
             backlog.resume(cells[resumed], runs[resumed], states, traces)
         return backlog
 
@@ -88,14 +87,14 @@ def _backlogs_of_group(
 
 
 def backlogs(
-    plan: Plan, missing: list[np.ndarray], states: Iterable[pa.Table], workers: int
+    plan: Plan, demand: Demand, missing: list[np.ndarray], states: Iterable[pa.Table], workers: int
 ) -> dict[Backlog, PlacedGroup]:
     """The work that is left, each backlog with the group that it belongs to.
 
     Parameters
     ----------
-    plan
-        The cells.
+    plan, demand
+        The cells, and what they ask for.
     missing
         For each cell, the indices of the runs to compute.
     states
@@ -103,7 +102,7 @@ def backlogs(
     workers
         How many threads will share the runs, which decides how wide a kernel is worth having.
     """
-    saved = _SavedStates(plan, states, missing)
+    saved = _SavedStates(plan, demand, states, missing)
     return {
         backlog: placed
         for placed in plan.groups

@@ -20,7 +20,8 @@ RUNS = "runs"
 MAX_STEPS = "max_steps"
 F_STAR = "f_star"
 METHOD = "method"  # the optimizer's name, whatever its label
-DEFINITION = "definition"  # all that decides the cell's rows, as JSON
+DEFINITION = "definition"  # its settings, as JSON, from which a message says what has changed
+IDENTITY = "cell.identity"  # a digest of all that decides its rows
 
 # The table of runs.
 RUN = "run"
@@ -46,7 +47,7 @@ ACROSS = "across"
 UP = "up"
 
 # The tables of states, from which runs go on.
-VARIANT = "variant"  # a number that must be unchanged for the state to be used
+VARIANT = "variant"  # a number for the steps at which the run is traced; 0 if it is not
 STATE = "state"
 TRACE = "trace"
 
@@ -118,7 +119,19 @@ def with_interval(name: str) -> tuple[str, str, str]:
     return name, f"{name}_{LOW}", f"{name}_{HIGH}"
 
 
-_RESERVED_NAMES = {CELL, *LABELS, RUNS, MAX_STEPS, F_STAR, METHOD, DEFINITION, *OF_EVERY_RUN, CENSORED, DIVERGED}
+_RESERVED_NAMES = {
+    CELL,
+    *LABELS,
+    RUNS,
+    MAX_STEPS,
+    F_STAR,
+    METHOD,
+    DEFINITION,
+    IDENTITY,
+    *OF_EVERY_RUN,
+    CENSORED,
+    DIVERGED,
+}
 _RESERVED_PREFIXES = (_PREDICTED, milestone(""), statistic(F, MEDIAN))
 _STATISTIC_OF_STEPS = re.compile(rf"({REACHED}|{MEDIAN}|{RESTRICTED_MEAN}|q\d+)(_{LOW}|_{HIGH})?")
 

@@ -1,8 +1,10 @@
 """Everything that a result holds, as plain tables with no reference to any component."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -30,9 +32,9 @@ def merged(parts: Iterable[pa.Table | None], cells: pd.DataFrame) -> pa.Table | 
     """Join tables that have a row for each run, and sort them by cell and run.
 
     Where a run comes twice, the later row is kept. Rows of other cells than `cells` are dropped.
-    The result is None if all parts are.
+    The result is None if no row is left.
     """
-    present = [part for part in parts if part is not None]
+    present = [part for part in parts if part is not None and len(part) > 0]
     if not present:
         return None
     table = pa.concat_tables(present, promote_options="default")
@@ -41,7 +43,7 @@ def merged(parts: Iterable[pa.Table | None], cells: pd.DataFrame) -> pa.Table | 
     # np.unique finds the first of equal keys, so it is given the rows backwards.
     backwards = np.flatnonzero(positions >= 0)[::-1]
     _, latest = np.unique(run_keys(positions[backwards], runs[backwards]), return_index=True)
-    return table.take(backwards[latest])
+    return table.take(backwards[latest]) if len(latest) else None
 
 
 @dataclass
@@ -145,20 +147,30 @@ class Tables:
         """Which cells have all their runs. Quick runs finish first, so the others would mislead."""
         return self.counts == self.cells[columns.RUNS].to_numpy()
 
-    def current(self) -> "Tables":
-        """These tables without the rows that spent a smaller budget than their cells now have."""
-        budgets = self.cells[columns.MAX_STEPS].to_numpy()[self.positions]
-        outgrown = self.has_status(columns.CENSORED, columns.COMPLETED) & (self.column(columns.STEPS) < budgets)
-        if self.rows is None or not outgrown.any():
-            return self
-        return replace(self, rows=self.rows.filter(~outgrown))
+    @cached_property
+    def edition(self) -> str:
+        """A digest of all that decides which rows, traces and states belong to these cells, and under what names."""
+        extents = self.cells[[columns.RUNS, columns.MAX_STEPS]].reset_index().to_numpy(np.int64)
+        names = [self.cells[columns.IDENTITY].tolist(), self.row_columns, self.scenario["trace"]]
+        return sha256(extents.tobytes() + json.dumps(names).encode()).hexdigest()
+
+    def joined(self, other: "Tables") -> "Tables":
+        """These tables with the rows and traces of others for the same cells. Contours are dropped."""
+        rows, traces = merged([self.rows, other.rows], self.cells), merged([self.traces, other.traces], self.cells)
+        return Tables(self.manifest, self.cells, rows, traces)
+
+    def only(self, mask: np.ndarray) -> "Tables":
+        """The tables of some of the cells."""
+        cells = self.cells[mask]
+        parts = (merged([table], cells) for table in (self.rows, self.traces, self.contours))
+        return Tables(self.manifest, cells, *parts)
 
     def wide(self, first: int = 0, count: int | None = None) -> pa.Table:
         """`count` rows from `first` on, or all, with their cells' columns, as `runs.parquet` holds them."""
         if self.rows is None:
             return pa.table({name: pa.nulls(0) for name in (*self.keys, *self.row_columns, columns.CELL)})
         rows = self.rows.slice(first, count)
-        not_settings = (*self.keys, columns.RUNS, columns.METHOD, columns.DEFINITION)
+        not_settings = (*self.keys, columns.RUNS, columns.METHOD, columns.DEFINITION, columns.IDENTITY)
         settings = [name for name in self.cells if name not in not_settings]
         cells = pa.Table.from_pandas(self.cells[self.keys + settings], preserve_index=False)
         cells = cells.take(self.positions[first : first + len(rows)])

@@ -68,10 +68,12 @@ def _scenario_settings(scenario: Mapping[str, object]) -> Iterator[tuple[str, ob
 
 
 def _provenance(manifest: Manifest) -> Iterator[tuple[str, object]]:
-    yield "written", manifest["written"]
-    yield "processor", manifest["processor"]
+    """One setting for each run into the folder, named by its time."""
     yield "format", manifest["format"]
-    yield from manifest["versions"].items()
+    for run in manifest["history"]:
+        work = "" if run["computed"] is None else f"computed {run['computed']:,} runs "
+        versions = ", ".join(f"{package} {version}" for package, version in run["versions"].items())
+        yield run["written"], f"{work}on {run['processor']}, with numerics {run['numerics']}, {versions}"
 
 
 def _data_url(path: Path) -> str:

@@ -1,0 +1,109 @@
+"""Where files go that are in the way: `earlier/`, `outdated/` and `damaged/`."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from saddlesim.files import DRAFT_PREFIX
+from saddlesim.notes import note
+from saddlesim.storage import columns
+from saddlesim.storage.folder import (
+    CELLS_FILE,
+    DAMAGED_FOLDER,
+    EARLIER_FOLDER,
+    LATEX_FILE,
+    MANIFEST_FILE,
+    MARKDOWN_FILE,
+    OUTDATED_FOLDER,
+    REPORT_FILE,
+    SUMMARY_FILE,
+    Folder,
+    numbered_in,
+)
+from saddlesim.storage.manifest import read_manifest
+from saddlesim.storage.table_files import Damaged, read_table
+from saddlesim.storage.tables import Tables
+from saddlesim.storage.writer import delete
+
+_FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
+
+
+def _next_in(parent: Path) -> Path:
+    taken = numbered_in(parent)
+    return parent / str(int(taken[-1].name) + 1 if taken else 1)
+
+
+def _listed(paths: list[Path]) -> str:
+    others = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
+    return ", ".join(path.name for path in paths[:3]) + others
+
+
+def move(paths: Iterable[Path], source: Path, target: Path) -> None:
+    """Move files from one folder to the same places in another."""
+    for path in paths:
+        moved = target / path.relative_to(source)
+        moved.parent.mkdir(parents=True, exist_ok=True)
+        path.replace(moved)
+
+
+@contextmanager
+def new_earlier(folder: Folder) -> Iterator[Folder]:
+    """Yield an empty folder to fill, which then appears whole as the next `earlier/N`."""
+    parent = folder.path / EARLIER_FOLDER
+    draft = parent / f"{DRAFT_PREFIX}results"
+    draft.mkdir(parents=True)
+    yield Folder(draft)
+    draft.rename(_next_in(parent))
+
+
+def outputs_in(folder: Folder, figure_names: Iterable[str]) -> list[Path]:
+    """The figures and reports that have been made from a folder's results. Only an animation's name has a suffix."""
+    names = [REPORT_FILE, MARKDOWN_FILE, LATEX_FILE]
+    for name in figure_names:
+        names += [name] if name.endswith(".gif") else [name + suffix for suffix in _FIGURE_SUFFIXES]
+    return [folder.path / name for name in names if (folder.path / name).is_file()]
+
+
+def shelve_outdated(folder: Folder, outputs: list[Path]) -> None:
+    """Each takes the place of any older file of its name, as drawing it again would."""
+    if outputs:
+        move(outputs, folder.path, folder.path / OUTDATED_FOLDER)
+        note(f"moved {_listed(outputs)} to {folder.path / OUTDATED_FOLDER}, since the results have changed")
+
+
+def shelve_whole(folder: Folder, outputs: list[Path]) -> Path:
+    """Make all of a folder's results, byte for byte, the next `earlier/N`, and return that path."""
+    described_by = [folder.path / name for name in (SUMMARY_FILE, CELLS_FILE, MANIFEST_FILE)]
+    files = [*outputs, *folder.table_files(), *(path for path in described_by if path.exists())]
+    # They are copied and then deleted, so that a kill at any moment leaves one whole folder.
+    with new_earlier(folder) as earlier:
+        for path in files:
+            copy = earlier.path / path.relative_to(folder.path)
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy2(path, copy)
+    delete(files)
+    return folder.earlier()[0].path
+
+
+def _belongs_to(owner: Tables, path: Path) -> bool:
+    try:
+        return read_table(path, owner, [columns.CELL]) is not None
+    except Damaged:
+        return False
+
+
+def shelve_damaged(folder: Folder, owner: Tables, cells_are_sound: bool) -> None:
+    """Move every file that is damaged, or of another edition than `owner`, to the next `damaged/N`."""
+    paths = [path for path in folder.table_files() if not _belongs_to(owner, path)]
+    if not cells_are_sound:
+        paths.append(folder.path / CELLS_FILE)
+    paths = [path for path in paths if path.exists()]
+    manifest = folder.path / MANIFEST_FILE
+    is_all_that_describes_them = bool(paths) and not cells_are_sound
+    if manifest.exists() and (is_all_that_describes_them or read_manifest(manifest) is None):
+        paths.append(manifest)
+    if paths:
+        target = _next_in(folder.path / DAMAGED_FOLDER)
+        move(paths, folder.path, target)
+        note(f"moved {_listed(paths)} to {target}, as damaged or left over; whatever is missing will be computed")
