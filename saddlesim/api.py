@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.optimizer import Optimizer
@@ -17,8 +16,8 @@ from saddlesim.storage.folder import Folder
 from saddlesim.theory import Diagnosis, diagnose
 
 # A component may be given as an object, as its class, by a built-in's name, or as the table of a scenario file.
-GivenLandscape: TypeAlias = Landscape | type[Landscape] | str | Mapping[str, object]
-GivenOptimizer: TypeAlias = Optimizer | type[Optimizer] | str | Mapping[str, object]
+type GivenLandscape = Landscape | type[Landscape] | str | Mapping[str, object]
+type GivenOptimizer = Optimizer | type[Optimizer] | str | Mapping[str, object]
 
 # A file repeats a table under a singular key, as in [[figure]]. In Python, a list reads better under the plural.
 _SINGULARS = {"milestones": "milestone", "figures": "figure", "claims": "claim"}

@@ -4,20 +4,20 @@ A method is NumPy code for one run, and is typed as such. While it is being comp
 stand-ins that behave as these do.
 """
 
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-Shape: TypeAlias = tuple[int, ...]
+type Shape = tuple[int, ...]
 
-Array: TypeAlias = NDArray[np.float64]
+type Array = NDArray[np.float64]
 """A vector or a matrix."""
 
-Real: TypeAlias = float | Array
+type Real = float | Array
 """One number or an array of them. NumPy gives either for one number, as `np.where` does."""
 
-Truth: TypeAlias = bool | np.bool_ | NDArray[np.bool_]
+type Truth = bool | np.bool_ | NDArray[np.bool_]
 """What a comparison gives."""
 
 

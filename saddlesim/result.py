@@ -251,7 +251,7 @@ class Result:
         """
         return bands.path_table(self.tables)
 
-    def plot(self, ax: "Axes | None" = None, **figure: object) -> "Axes | list[Axes]":
+    def plot(self, ax: Axes | None = None, **figure: object) -> Axes | list[Axes]:
         """Draw the scenario's first figure, or the one that these keys describe.
 
         Parameters

@@ -1,6 +1,6 @@
 """Measures each claim, and gives its verdict."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from saddlesim.errors import InputError, located
 from saddlesim.scenario.queries import Claim
 from saddlesim.storage.tables import Tables
 
-Verdict: TypeAlias = Literal["holds", "fails", "unclear", "not tested"]
+type Verdict = Literal["holds", "fails", "unclear", "not tested"]
 
 _FEWEST_POINTS_FOR_A_SLOPE = 3
 
@@ -103,7 +103,7 @@ def _with_divisors(claim: Claim, answers: Answers, curves: list[Curve]) -> list[
         return []
     if len(divisors) == 1:
         divisors = [divisors[0] for _ in curves]
-    if len(divisors) != len(curves) or not all(map(_can_divide, curves, divisors)):
+    if len(divisors) != len(curves) or not all(map(_can_divide, curves, divisors, strict=True)):
         raise InputError("against must pick one cell, or one for each that where picks, at the same x")
     return list(zip(curves, divisors, strict=True))
 

@@ -68,7 +68,7 @@ class Answers:
             return self.exact(formula, positions).value
         return as_numbers(formula, of_cells(self.tables, formula)[positions])
 
-    def curves(self, positions: np.ndarray) -> list["Curve"]:
+    def curves(self, positions: np.ndarray) -> list[Curve]:
         """A curve for each series among these cells."""
         subsets = series(self.tables, positions, self.query.x, self.query.over)
         return [Curve(self, name, members) for name, members in subsets]

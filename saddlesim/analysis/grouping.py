@@ -1,7 +1,5 @@
 """Splits cells into series, by the labels and sweep variables that no axis stands for."""
 
-from typing import TypeAlias
-
 import numpy as np
 import pandas as pd
 
@@ -9,7 +7,7 @@ from saddlesim.analysis.samples import is_per_run, names_of, of_cells
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
-Subset: TypeAlias = tuple[dict[str, object], np.ndarray]
+type Subset = tuple[dict[str, object], np.ndarray]
 """The labels and sweep values that set some cells apart from the others, and those cells' positions."""
 
 

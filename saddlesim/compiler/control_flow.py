@@ -1,7 +1,7 @@
 """A branch and a loop for components, on traced arrays and on ordinary ones."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,10 +14,8 @@ from saddlesim.compiler.operations import control
 from saddlesim.compiler.operations.elementwise import cast
 from saddlesim.compiler.streams import Stream
 
-T = TypeVar("T")
 
-
-def when(condition: Truth, compute: Callable[[], T], otherwise: Any = 0.0, stream: object = None) -> T:
+def when[T](condition: Truth, compute: Callable[[], T], otherwise: Any = 0.0, stream: object = None) -> T:
     """`compute()` where the condition holds, and `otherwise` elsewhere. It is skipped while no run needs it.
 
     Parameters
@@ -48,7 +46,9 @@ def when(condition: Truth, compute: Callable[[], T], otherwise: Any = 0.0, strea
         found = control.when(
             holds, values + [each.holds for each in required], defaults + [constant(True)] * len(required)
         )
-        current.requirements[first:] = map(Requirement, found[len(values) :], [each.message for each in required])
+        current.requirements[first:] = map(
+            Requirement, found[len(values) :], [each.message for each in required], strict=True
+        )
     results = [result(node) for node in found[: len(values)]]
     for each in streams:
         each.state = results.pop()

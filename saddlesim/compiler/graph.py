@@ -4,14 +4,12 @@ Nodes never change, and applying an operation to the same inputs again gives the
 subexpressions are merged as the graph is built, and dead code is whatever no output leads to.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from math import prod
-from typing import ClassVar, NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -121,7 +119,7 @@ class Node(NDArrayOperatorsMixin):
         return f"<{self.operation!r}: {self.dtype}{list(self.shape)}>"
 
 
-Operand: TypeAlias = Node | ArrayLike
+type Operand = Node | ArrayLike
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Allocator:
     shared_size: int = 0
     parameters: list[Slot] = field(default_factory=list)  # of both kinds, in the order of their allocation
 
-    def copy(self) -> "Allocator":
+    def copy(self) -> Allocator:
         return replace(self, shared=list(self.shared), parameters=list(self.parameters))
 
     def reserve(self, shape: Shape, dtype: np.dtype = REAL, holds: Holds = Holds.STATE) -> Slot:
@@ -68,7 +68,7 @@ class Program:
     def outputs(self) -> list[Node]:
         return [*self.before_exit.values(), self.event, *self.at_exit.values(), *self.after_exit.values()]
 
-    def with_outputs(self, outputs: list[Node]) -> "Program":
+    def with_outputs(self, outputs: list[Node]) -> Program:
         """The same program with other graphs, given in the order of `outputs`."""
         remaining = iter(outputs)
         before_exit = {slot: next(remaining) for slot in self.before_exit}

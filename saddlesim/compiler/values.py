@@ -1,15 +1,13 @@
 """What components do with a value that may be traced or ordinary."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from saddlesim.compiler.frontend.array import StandIn, Traced, result
 from saddlesim.compiler.frontend.conversions import has_stand_ins, is_varying, node_of
 from saddlesim.compiler.graph import Operation, apply, parts
-
-T = TypeVar("T")
 
 
 def call(operation: Operation, *operands: object) -> Sequence[np.ndarray]:
@@ -28,7 +26,7 @@ def as_array(value: object) -> Any:
     return value
 
 
-def own_copy(value: T, like: object) -> T:
+def own_copy[T](value: T, like: object) -> T:
     """A copy that its reader may change. It is traced if `like` is, so that it can take traced values."""
     copy: Any = result(node_of(value)) if is_varying(like) else np.array(value)[()]
     return copy

@@ -1,15 +1,13 @@
 """Splits components into their numbers, which a kernel takes as data, and the rest, which shapes it."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from saddlesim.arrays import Real
 from saddlesim.components.component import Component
 from saddlesim.components.nesting import parts_of, with_parts
-
-T = TypeVar("T")
 
 _BOOKKEEPING = ("given", "label", "parameters")
 
@@ -50,7 +48,7 @@ def data_in(value: object) -> list[Real]:
     return found
 
 
-def replace_data(value: T, replacement: Callable[[Any], Any], other_arrays: Callable[[Any], Any] = np.copy) -> T:
+def replace_data[T](value: T, replacement: Callable[[Any], Any], other_arrays: Callable[[Any], Any] = np.copy) -> T:
     """A copy with each float and float array replaced, in the order in which `split` finds them.
 
     Arrays of integers and of booleans go through `other_arrays`.

@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -16,12 +16,11 @@ from saddlesim.formulas.deferred import Deferred
 if TYPE_CHECKING:
     from saddlesim.components.iterate import Iterate
 
-State: TypeAlias = dict[str, Any]
+type State = dict[str, Any]
 """What a run remembers, by attribute name: numbers, arrays, or containers of them."""
 
-Returned = TypeVar("Returned")
 
-BUILT_IN: dict[str, dict[str, type["Component"]]] = {}
+BUILT_IN: dict[str, dict[str, type[Component]]] = {}
 """The built-in components that have been imported, by kind and name."""
 
 
@@ -143,7 +142,7 @@ class Component:
         It runs once for each cell, as ordinary Python. So this is the place for an `if` on a number.
         """
 
-    def initial_state(self, here: "Iterate") -> State:
+    def initial_state(self, here: Iterate) -> State:
         """What a run remembers between steps, by attribute name, with its values at the start."""
         return {}
 
@@ -195,7 +194,7 @@ class Component:
             setattr(clone, key, _value_at(item, t, x))
         return clone
 
-    def checked(self, method: str, value: Returned, *shapes: Shape) -> Returned:
+    def checked[Returned](self, method: str, value: Returned, *shapes: Shape) -> Returned:
         """What a method returned, if it has one of these shapes."""
         result = as_array(value)
         if result is not None and np.shape(result) in shapes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Final, Generic, Self, TypeAlias, TypeVar, overload
+from typing import Any, Final, Self, overload
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from saddlesim.arrays import Real
 from saddlesim.errors import InputError, unknown
 from saddlesim.formulas.parsing import parse
 
-Given: TypeAlias = Any
+type Given = Any
 """Whatever a user typed for a parameter, before it is checked."""
 
-Variables: TypeAlias = Mapping[str, Any]
+type Variables = Mapping[str, Any]
 """What the names in a formula stand for: numbers, words, vectors or other formulas."""
 
 REQUIRED: Final = ...
@@ -23,8 +23,6 @@ ANY: Final = "(-inf, inf)"
 POSITIVE: Final = "(0, inf)"
 NOT_NEGATIVE: Final = "[0, inf)"
 DECAY: Final = "[0, 1)"
-
-Value = TypeVar("Value", covariant=True)
 
 
 class ByConvention(dict[str, float | bool]):
@@ -37,7 +35,7 @@ class ByConvention(dict[str, float | bool]):
 
 
 @dataclass(frozen=True)
-class Parameter(Generic[Value]):
+class Parameter[Value]:
     """A class attribute that declares a parameter. The functions of `saddlesim.parameters` make these.
 
     Inside a component's methods, the attribute of the same name is a `Value`.
@@ -60,7 +58,7 @@ class Parameter(Generic[Value]):
 
     default: Given
     doc: str
-    read: Callable[["Parameter[Any]", Given, Variables], object]
+    read: Callable[[Parameter[Any], Given, Variables], object]
     within: str = ANY
     words: tuple[str, ...] = ()
     formula: bool = True

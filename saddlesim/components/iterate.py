@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from saddlesim.components.noise import Noise
 from saddlesim.components.point import Point
 from saddlesim.components.rotation import Frame, TurnedLandscape
 from saddlesim.errors import InputError
-
-T = TypeVar("T")
 
 
 class Iterate:
@@ -59,7 +56,7 @@ class Iterate:
         self.own_frame = Point(landscape, self._frame.turned_back(x))
         self.own_noise = None if noise is None else noise.at(t, self.own_frame.x)
 
-    def _handed_out(self, value: T) -> T:
+    def _handed_out[T](self, value: T) -> T:
         return own_copy(value, like=self._x)
 
     def _stream(self, purpose: str) -> Random:

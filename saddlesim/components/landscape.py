@@ -1,6 +1,6 @@
 """What a landscape must or may define."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from saddlesim.limits import MAX_D
 if TYPE_CHECKING:
     from saddlesim.components.point import Point
 
-Batch: TypeAlias = Any
+type Batch = Any
 """Whatever a landscape's `draw` returns."""
 
 _MAY_CHANGE_F = ("value", "batch_value", "prepare", "resolve", ANY_HELPER)
@@ -109,7 +109,7 @@ class Landscape(Component):
         hessian = self.checked("hessian_at", self.hessian_at(x), (self.d,) if self.separable else (self.d, self.d))
         return hessian * v if self.separable else hessian @ v
 
-    def has_diverged(self, point: "Point") -> Truth:
+    def has_diverged(self, point: Point) -> Truth:
         """Whether x or the gradient is not finite, or their squares overflow. It is asked at every step."""
         return np.logical_not(point.gradient @ point.gradient + point.x @ point.x < np.inf)
 

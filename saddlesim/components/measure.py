@@ -33,7 +33,7 @@ class Measure(Component):
 
     kind = "measure"
 
-    def observe(self, here: "Iterate", optimizer: Optimizer) -> None:
+    def observe(self, here: Iterate, optimizer: Optimizer) -> None:
         """Update the state. `here` is where the step began; the optimizer has seen its gradient."""
         raise self.lacks("observe")
 

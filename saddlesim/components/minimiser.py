@@ -22,7 +22,7 @@ def is_clearly_lower(f: float, least: float) -> bool:
     return f < least - _TYPED_DIGITS * (1 + abs(least))
 
 
-def _ways_down(landscape: "Landscape", x: Array) -> list[Array]:
+def _ways_down(landscape: Landscape, x: Array) -> list[Array]:
     """The directions in which f is most likely to fall: against the gradient, Newton's, and the least curved."""
     gradient = np.asarray(landscape.gradient(x.copy()), float)
     ways = [gradient]
@@ -35,7 +35,7 @@ def _ways_down(landscape: "Landscape", x: Array) -> list[Array]:
     return [*ways, *(-way for way in ways)]
 
 
-def check_minimiser(landscape: "Landscape", x: Array) -> None:
+def check_minimiser(landscape: Landscape, x: Array) -> None:
     """Refuse a point that is no local minimum, or that lies above the start. No test can find every lower point."""
 
     def f(point: Array) -> float:

@@ -3,9 +3,7 @@
 import copy
 from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 def parts_of(value: object) -> dict[Any, Any] | None:
@@ -48,7 +46,7 @@ def leaves(value: object, path: Path = ()) -> dict[Path, Any]:
     return {inner: leaf for key, part in parts.items() for inner, leaf in leaves(part, (*path, key)).items()}
 
 
-def with_leaves(value: T, replacement: Callable[[Path], object], path: Path = ()) -> T:
+def with_leaves[T](value: T, replacement: Callable[[Path], object], path: Path = ()) -> T:
     """A copy of a value, with a replacement for the leaf at each path."""
     parts = parts_of(value)
     if parts is None:

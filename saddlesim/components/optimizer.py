@@ -55,11 +55,11 @@ class Optimizer(Component):
 
     ordinary_eta: Real  # this step's eta as it would be without `large_step`
 
-    def direction(self, g: Array, here: "Iterate") -> Array:
+    def direction(self, g: Array, here: Iterate) -> Array:
         """What eta multiplies, given a stochastic gradient. It may update the state."""
         raise self.lacks("direction")
 
-    def step(self, g: Array, here: "Iterate") -> Array:
+    def step(self, g: Array, here: Iterate) -> Array:
         """What is subtracted from x."""
         return self.eta * self.checked("direction", self.direction(g, here), (self.d,))
 

@@ -19,7 +19,7 @@ within
 
 from collections.abc import Sequence
 from types import EllipsisType
-from typing import Any, TypeAlias, overload
+from typing import Any, overload
 
 from saddlesim.arrays import Array
 from saddlesim.components import readers
@@ -65,10 +65,10 @@ __all__ = [
     "verbatim",
 ]  # fmt: skip
 
-Scalar: TypeAlias = float | str | ByConvention | EllipsisType
+type Scalar = float | str | ByConvention | EllipsisType
 """A default of one number: the number, a formula, one for each convention, or `REQUIRED`."""
 
-Entries: TypeAlias = Scalar | Sequence[object] | Array
+type Entries = Scalar | Sequence[object] | Array
 """A default of many numbers. One number, or one formula in the coordinate i, stands for them all."""
 
 

@@ -61,7 +61,7 @@ class Point:
     def on_corner(self) -> Truth:
         return self.landscape.on_corner(self.x)
 
-    def _probe(self, offset: Array) -> "Point":
+    def _probe(self, offset: Array) -> Point:
         return Point(self.landscape, corners.probe(self.x, offset))
 
     def _is_differentiable(self) -> Truth:

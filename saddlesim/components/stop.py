@@ -23,5 +23,5 @@ class Stop(Component):
 
     kind = "stop"
 
-    def met(self, here: "Iterate") -> Truth:
+    def met(self, here: Iterate) -> Truth:
         raise self.lacks("met")

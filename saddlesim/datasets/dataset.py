@@ -32,7 +32,7 @@ class Dataset:
         try:
             features = np.asarray(features, dtype=float)
             labels = np.asarray(labels).squeeze()
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError("the features must all be numbers") from None
         if features.ndim == 0 or labels.shape != features.shape[:1] or not features.size:
             raise InputError(f"features of shape {features.shape} need one label each, not shape {labels.shape}")
@@ -70,7 +70,7 @@ def _from_npz(path: Path) -> Dataset:
             names = {name.lower(): name for name in file}
             pairs = [pair for pair in _ARRAY_NAMES if set(pair) <= set(names)]
             arrays = [file[names[name]] for name in pairs[0]] if pairs else None
-    except (ValueError, TypeError, EOFError, BadZipFile):
+    except ValueError, TypeError, EOFError, BadZipFile:
         raise InputError("is not a .npz file of plain arrays") from None
     if arrays is None:
         raise InputError(f"needs the arrays X and y, but holds {', '.join(names.values())}")

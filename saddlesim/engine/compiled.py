@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -17,13 +16,11 @@ from saddlesim.engine.parameters import Parameters, read
 from saddlesim.engine.recorder import first_fault, tracing_of
 from saddlesim.errors import InputError
 
-T = TypeVar("T")
-
 _FLOATS_IN_A_CALL = 2**21
 _NO_LIMIT = 2**62
 
 
-class CompiledFunction(Generic[T]):
+class CompiledFunction[T]:
     """`function(item, x)` returns several arrays. The items are alike but for their numbers.
 
     Parameters

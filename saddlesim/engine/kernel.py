@@ -31,7 +31,7 @@ class Kernel:
     width: int
 
     @classmethod
-    def of(cls, program: Program, width: int, may_unroll: bool = False) -> "Kernel":
+    def of(cls, program: Program, width: int, may_unroll: bool = False) -> Kernel:
         return cls(write(program, width, may_unroll), width)
 
     def compile(self) -> tuple[Callable[..., int], int]:

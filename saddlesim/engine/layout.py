@@ -86,7 +86,7 @@ class Layout:
     rows: int
 
     @classmethod
-    def of(cls, d: int, types: list[StateTypes], milestones: int) -> "Layout":
+    def of(cls, d: int, types: list[StateTypes], milestones: int) -> Layout:
         allocator = Allocator(rows=HEADER)
         return cls(
             types,

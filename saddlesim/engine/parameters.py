@@ -1,7 +1,6 @@
 """The numbers of many cells of one structure, laid out as a kernel's data."""
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from saddlesim.compiler.graph import REAL, apply
 from saddlesim.compiler.operations.leaves import Holds, Slot
 from saddlesim.compiler.program import Allocator
 from saddlesim.components.binding import data_in, replace_data
-
-T = TypeVar("T")
 
 MOST_ROWS_KEPT = 256  # for each cell. More are put together only when its runs need them.
 
@@ -31,7 +28,7 @@ def _are_alike(arrays: Sequence[Real]) -> bool:
     return all(other.tobytes() == bits for other in others)
 
 
-class Parameters(Generic[T]):
+class Parameters[T]:
     """Each number gets rows in a run's column, but an array that all the items agree on is shared.
 
     Attributes

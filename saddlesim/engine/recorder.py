@@ -79,7 +79,7 @@ class _Recorder:
         self._allocator = Allocator(rows=layout.rows)
         self._cell = parameters.traced(self._allocator)
         self._steps = apply(Slot(STEPS)) + apply(StepsTaken())
-        states = list(map(_read_state, first_states, layout.states, layout.types))
+        states = list(map(_read_state, first_states, layout.states, layout.types, strict=True))
         self._stand_ins = [leaves(state) for state in states]
         streams = {purpose: Stream(read(slot)) for purpose, slot in layout.streams.items()}
         self._run = Run(read(layout.x), states, streams, PythonNumber(self._steps, REAL).as_numpy())

@@ -97,7 +97,7 @@ class Step:
         def state_of(component: Component, old: State) -> State:
             return {name: getattr(component, name) for name in old}
 
-        states = list(map(state_of, self.cell.stateful, self._run.states))
+        states = list(map(state_of, self.cell.stateful, self._run.states, strict=True))
         return Run(x, states, self._run.streams, self._run.steps + 1)
 
     def update(self) -> Run:

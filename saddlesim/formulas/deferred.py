@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from saddlesim.formulas.spelling import replace_outside_quotes
 
 # A kernel takes floats and arrays of them as data, so that it serves a whole sweep. A number that shapes
 # the kernel must be known while it is compiled, so it is held as a Fraction, which is exact and is no float.
-Constant: TypeAlias = "float | Array | Fraction | tuple[Fraction, ...] | str | Deferred"
+type Constant = float | Array | Fraction | tuple[Fraction, ...] | str | Deferred
 
 
 def is_position(name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
-from typing import TypeAlias, cast
+from typing import cast
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from saddlesim.formulas.parsing import parse
 from saddlesim.formulas.spelling import unknown_name
 from saddlesim.limits import MAX_D
 
-Value: TypeAlias = Real | Truth | str
+type Value = Real | Truth | str
 
 _NUMBERS = (float, int, np.integer, np.floating, Fraction)
 
@@ -157,7 +157,7 @@ class Evaluator:
                 left = right
         return reduce(np.logical_and, links)
 
-    def _choose(self, node: ast.IfExp, of_branch: Callable[["Evaluator", ast.expr], Value]) -> Value:
+    def _choose(self, node: ast.IfExp, of_branch: Callable[[Evaluator, ast.expr], Value]) -> Value:
         test = self.test(node.test)
         if isinstance(test, bool | np.bool_):
             return of_branch(self, node.body if test else node.orelse)

@@ -81,7 +81,7 @@ def _tree(line: str) -> ast.expr:
         raise InputError(error.msg.removesuffix(". Perhaps you forgot a comma?")) from None
     except ValueError as error:
         raise InputError(str(error)) from None
-    except (RecursionError, MemoryError):
+    except RecursionError, MemoryError:
         raise InputError("it is too long or too deeply nested; use sum(), or group its terms in brackets") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id.startswith(_ESCAPE):

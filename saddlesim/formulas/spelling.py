@@ -7,13 +7,13 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from saddlesim.errors import InputError, unknown
 from saddlesim.formulas.operations import CONSTANTS, FUNCTIONS, REDUCTIONS
 from saddlesim.formulas.trees import is_coordinate
 
-Replacement: TypeAlias = str | Callable[[re.Match[str]], str]
+type Replacement = str | Callable[[re.Match[str]], str]
 
 QUOTED = r"'[^']*'|" + r'"[^"]*"'
 _NAME = r"[^\W\d]\w*"

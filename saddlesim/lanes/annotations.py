@@ -3,9 +3,7 @@
 A plain number beside lanes counts as a copy of itself in every lane.
 """
 
-from __future__ import annotations
-
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 
 class Mask(Protocol):
@@ -73,5 +71,5 @@ class FloatPointer(Protocol):
     def __setitem__(self, index: int, value: float, /) -> None: ...
 
 
-RealOperand: TypeAlias = Reals | float
-BitsOperand: TypeAlias = Bits | int
+type RealOperand = Reals | float
+type BitsOperand = Bits | int

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal
 
 from llvmlite import ir
 from numba import types
@@ -11,24 +11,23 @@ from numba.core.datamodel import DataModelManager
 from numba.core.typing.templates import AbstractTemplate, Signature, infer_global
 from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
-Kind: TypeAlias = Literal["real", "bits", "mask"]
-Values: TypeAlias = Sequence[ir.Value]
+type Kind = Literal["real", "bits", "mask"]
+type Values = Sequence[ir.Value]
 # What an intrinsic tells Numba: its signature for the given types, and the function that emits its code.
-Definition: TypeAlias = tuple[Signature, Callable[[BaseContext, ir.IRBuilder, Signature, Values], ir.Value]]
+type Definition = tuple[Signature, Callable[[BaseContext, ir.IRBuilder, Signature, Values], ir.Value]]
 
-_Function = TypeVar("_Function", bound=Callable[..., object])
-_Instruction: TypeAlias = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
+type _Instruction = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
 
 _ELEMENTS = {"real": ir.DoubleType(), "bits": ir.IntType(64), "mask": ir.IntType(1)}
 _OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-def inline(function: _Function) -> _Function:
+def inline[Function: Callable[..., object]](function: Function) -> Function:
     """Let kernels use a function, as a copy of its code at each call."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def routine(function: _Function) -> _Function:
+def routine[Function: Callable[..., object]](function: Function) -> Function:
     """Let kernels call a function."""
     return register_jitable(**_OPTIONS)(function)
 

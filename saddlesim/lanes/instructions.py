@@ -5,7 +5,7 @@ names, at the end, say what each takes and gives in compiled code.
 """
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias, overload
+from typing import Protocol, overload
 
 from llvmlite import ir
 from numba import types
@@ -18,8 +18,8 @@ from saddlesim.lanes.annotations import Bits, BitsOperand, FloatPointer, Mask, P
 from saddlesim.lanes.datatypes import Definition, Kind, Lanes, Rows, Values, spread
 
 # From a builder and the operands' values, to the result's.
-_Emit: TypeAlias = Callable[..., ir.Value]
-_Definer: TypeAlias = Callable[..., Definition]
+type _Emit = Callable[..., ir.Value]
+type _Definer = Callable[..., Definition]
 
 
 def _llvm(name: str) -> _Emit:

@@ -75,7 +75,7 @@ def _sound_contents(folder: Folder, wanted: Tables) -> Tables:
     """What the folder holds, once format 1 and any damaged files are out of the way."""
     try:
         owner = folder.cells()
-    except (Damaged, FileNotFoundError):
+    except Damaged, FileNotFoundError:
         # The files may still prove to be of the wanted edition.
         manifest = read_manifest(folder.path / MANIFEST_FILE)
         owner = replace(wanted, manifest=wanted.manifest.copy())
@@ -103,7 +103,7 @@ def _earlier_results(folder: Folder, tables: Tables, cells: np.ndarray) -> Itera
                 saved = earlier.with_contents(saved)
                 list(earlier.states(saved, [columns.CELL]))  # any damage must show now
                 yield earlier, saved
-        except (Damaged, FileNotFoundError, NotADirectoryError):
+        except Damaged, FileNotFoundError, NotADirectoryError:
             note(f"{earlier.path} is damaged or incomplete, so nothing is taken back from it")
 
 

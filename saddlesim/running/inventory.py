@@ -55,7 +55,7 @@ class Inventory:
         traces = self._listed(positions, runs, demand.variants(positions, runs))
         return traces, traces[runs < demand.paths]
 
-    def is_ahead(self, states: pa.Table, other: "Inventory") -> np.ndarray:
+    def is_ahead(self, states: pa.Table, other: Inventory) -> np.ndarray:
         """For each of some states of these cells, whether it is further on than the run has got in the other."""
         return other._is_short_of(self._with_steps([states]))
 
@@ -63,7 +63,7 @@ class Inventory:
         furthest = pd.concat([self._rows, self._states]).groupby(_RUN)[_DETAIL].max()
         return furthest.reindex(states[_RUN], fill_value=-1).to_numpy() < states[_DETAIL].to_numpy()
 
-    def cells_beyond(self, other: "Inventory") -> np.ndarray:
+    def cells_beyond(self, other: Inventory) -> np.ndarray:
         """For each cell, whether it has a row, a trace or a state that the other lacks."""
         beyond = np.zeros(len(self._tables.cells), bool)
         for own, others in ((self._rows, other._rows), (self._traces, other._traces), (self._paths, other._paths)):

@@ -24,14 +24,14 @@ class RunBatch:
     def __len__(self) -> int:
         return len(self.runs)
 
-    def __getitem__(self, chosen: slice | np.ndarray) -> "RunBatch":
+    def __getitem__(self, chosen: slice | np.ndarray) -> RunBatch:
         return RunBatch(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
-    def copy(self) -> "RunBatch":
+    def copy(self) -> RunBatch:
         return RunBatch(*(getattr(self, field.name).copy() for field in fields(self)))
 
     @staticmethod
-    def join(batches: list["RunBatch"]) -> "RunBatch":
+    def join(batches: list[RunBatch]) -> RunBatch:
         return RunBatch(
             *(np.concatenate([getattr(batch, field.name) for batch in batches]) for field in fields(RunBatch))
         )

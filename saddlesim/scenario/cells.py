@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 
@@ -22,8 +22,6 @@ from saddlesim.scenario import start_setting
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.sweep import Value
 from saddlesim.storage import columns
-
-SomeComponent = TypeVar("SomeComponent", bound=Component)
 
 # These keys of a scenario may be formulas, so they are read for each cell.
 _RUNS = declare.size(0, "runs in each cell", f"[1, {MAX_RUNS}]")
@@ -146,7 +144,7 @@ class CellMaker:
             runs = _RUNS.resolve(scenario.runs, variables)
         return Entry(labels, point, runs, rotate, f_star, cell)
 
-    def _resolve(self, component: SomeComponent, variables: Variables) -> SomeComponent:
+    def _resolve[SomeComponent: Component](self, component: SomeComponent, variables: Variables) -> SomeComponent:
         values = tuple(variables.get(name) for name in self._deciding_variables(component))
         key = (component, values, tuple(map(type, values)))  # True equals 1, but is read differently
         if key not in self._resolved:

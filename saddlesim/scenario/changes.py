@@ -2,13 +2,13 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.scenario.catalogue import find
 from saddlesim.scenario.schema import Scenario
 
-Document: TypeAlias = dict[str, Any]
+type Document = dict[str, Any]
 """A TOML file or one of its tables, before anything in it has been checked."""
 
 
@@ -21,7 +21,7 @@ def parse_settings(settings: Iterable[str]) -> dict[str, object]:
         key, text = setting.split("=", 1)
         try:
             changes[key.strip()] = tomllib.loads(f"value = {text}")["value"]
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             changes[key.strip()] = text.strip()
     return changes
 

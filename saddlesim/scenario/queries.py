@@ -1,6 +1,6 @@
 """What a scenario asks of its results: figures and claims. `docs/scenarios.md` explains their keys."""
 
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 import pydantic
 from pydantic import Field
@@ -8,11 +8,9 @@ from pydantic import Field
 from saddlesim.errors import InputError
 from saddlesim.scenario.section import Conditions, Number, Scale, Section, Whole
 
-Statistic: TypeAlias = Literal["median", "mean"]
-FigureKind: TypeAlias = Literal[
-    "scaling", "slopes", "ridge", "heatmap", "survival", "trace", "paths", "cloud", "animation"
-]
-ClaimKind: TypeAlias = Literal["value", "ratio", "slope", "ridge"]
+type Statistic = Literal["median", "mean"]
+type FigureKind = Literal["scaling", "slopes", "ridge", "heatmap", "survival", "trace", "paths", "cloud", "animation"]
+type ClaimKind = Literal["value", "ratio", "slope", "ridge"]
 
 
 def _require(kind: str, **values: object) -> None:

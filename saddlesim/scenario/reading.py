@@ -67,7 +67,7 @@ def _parse(path: Path) -> Document:
         else:
             hint = 'formulas and words need "straight quotes"'
         raise InputError(f"this is not valid TOML: {error}; {hint}") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError("this is not valid TOML: a value is too long or too deeply nested") from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None

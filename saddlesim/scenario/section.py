@@ -65,7 +65,7 @@ class Section(pydantic.BaseModel):
             raise InputError(": ".join([*_place_of(fault), _cause_of(fault)])) from None
 
 
-def _place_of(fault: "ErrorDetails") -> list[str]:
+def _place_of(fault: ErrorDetails) -> list[str]:
     """The keys that lead to a fault, as in ["figure 2", "x"]."""
     keys: list[str] = []
     for part in fault["loc"]:
@@ -76,7 +76,7 @@ def _place_of(fault: "ErrorDetails") -> list[str]:
     return keys
 
 
-def _cause_of(fault: "ErrorDetails") -> str:
+def _cause_of(fault: ErrorDetails) -> str:
     context = fault.get("ctx", {})
     if "error" in context:  # one of our validators raised it
         return str(context["error"])

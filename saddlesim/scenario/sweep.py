@@ -4,7 +4,6 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
-from typing import TypeAlias
 
 import numpy as np
 
@@ -15,8 +14,8 @@ from saddlesim.scenario.ranges import Range
 from saddlesim.scenario.section import read_number
 from saddlesim.storage import columns
 
-Value: TypeAlias = float | int | bool | str
-Sweep: TypeAlias = dict[str, list[Value]]
+type Value = float | int | bool | str
+type Sweep = dict[str, list[Value]]
 
 _BEGINS_LIKE_A_NUMBER = re.compile(r"[-+(\s]*[\d.]|\w+\(")  # as "-1/3" and "sqrt(2)" do
 _EXACT_INTEGERS = 2**53  # a float holds every integer below this

@@ -72,7 +72,7 @@ def _shows_our_hand(folder: Folder) -> bool:
         return True
     try:
         folder.cells()
-    except (Damaged, FileNotFoundError):
+    except Damaged, FileNotFoundError:
         suspects = (folder.path / CELLS_FILE, folder.path / RUNS_FILE, *folder.table_files())
         has_lock = (folder.path / LOCK_FILE).exists()
         return has_lock and any(path.exists() and has_seal(path.read_bytes()) for path in suspects)

@@ -124,7 +124,7 @@ class Folder:
         whole = [self.path / name for name in (RUNS_FILE, TRACES_FILE, CONTOURS_FILE)]
         return [path for path in whole if path.exists()] + self.parts(*Part)
 
-    def earlier(self) -> list["Folder"]:
+    def earlier(self) -> list[Folder]:
         """The results that were displaced from here, the latest first."""
         return [Folder(path) for path in reversed(numbered_in(self.path / EARLIER_FOLDER))]
 

@@ -99,7 +99,7 @@ def read_manifest(path: Path) -> Manifest | None:
         contents = path.read_bytes()
         manifest = json.loads(contents)
         its_format, its_version = int(manifest["format"]), manifest["versions"]["saddlesim"]
-    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError, KeyError):
+    except FileNotFoundError, NotADirectoryError, ValueError, TypeError, KeyError:
         return None
     if its_format > FORMAT:
         raise InputError(

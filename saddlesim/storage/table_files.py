@@ -54,7 +54,7 @@ def read_table(path: Path, owner: Tables, wanted: list[str] | None = None) -> pa
 def _parsed(path: Path, contents: bytes, wanted: list[str] | None = None) -> pa.Table:
     try:
         return pq.ParquetFile(pa.BufferReader(contents)).read(columns=wanted)
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise Damaged(path) from None
 
 
@@ -74,7 +74,7 @@ def parse_cells(path: Path, contents: bytes) -> Tables:
     try:
         manifest: Manifest = json.loads((cells.schema.metadata or {})[_MANIFEST_KEY])
         tables = Tables(manifest, cells.to_pandas())
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise Damaged(path) from None
     if format_1.is_format_1(tables):
         return format_1.with_additions(tables)

@@ -154,12 +154,12 @@ class Tables:
         names = [self.cells[columns.IDENTITY].tolist(), self.row_columns, self.scenario["trace"]]
         return sha256(extents.tobytes() + json.dumps(names).encode()).hexdigest()
 
-    def joined(self, other: "Tables") -> "Tables":
+    def joined(self, other: Tables) -> Tables:
         """These tables with the rows and traces of others for the same cells. Contours are dropped."""
         rows, traces = merged([self.rows, other.rows], self.cells), merged([self.traces, other.traces], self.cells)
         return Tables(self.manifest, self.cells, rows, traces)
 
-    def only(self, mask: np.ndarray) -> "Tables":
+    def only(self, mask: np.ndarray) -> Tables:
         """The tables of some of the cells."""
         cells = self.cells[mask]
         parts = (merged([table], cells) for table in (self.rows, self.traces, self.contours))

@@ -68,7 +68,7 @@ def _add_suggestions(found: Diagnosis, optimizer: Adaptive, here: Iterate) -> No
     found.beta = laws.suggested_beta(eta)
     curvatures, axes = np.linalg.eigh(here.hessian)
     least, largest, way_out = curvatures[0], curvatures[-1], axes[:, 0]
-    deviation = np.sqrt(max(way_out @ here.covariance @ way_out, 0))
+    deviation = np.sqrt(max(float(way_out @ here.covariance @ way_out), 0))
     if least < 0 < largest and deviation > 0:
         found.eps_window = laws.eps_window(eta, largest, deviation, optimizer.eps_inside)
 

@@ -20,7 +20,7 @@ class Local:
     method: Idealised
 
     @classmethod
-    def of(cls, cell: Cell, x: Array) -> "Local | None":
+    def of(cls, cell: Cell, x: Array) -> Local | None:
         """None for a method that has no such form."""
         here, optimizer = cell.iterate(x), cell.optimizer.at(1.0, x)
         method = idealise(optimizer, here)

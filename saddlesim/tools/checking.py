@@ -57,7 +57,7 @@ def _check_landscape(cell: Cell, x: np.ndarray) -> None:
     if landscape.d <= _MOST_AXES:
         _check_derivative("hessian_at", here.hessian, lambda x: cell.iterate(x).gradient, x)
     if landscape.sampled:
-        batch = landscape.draw(1.0, np.random.default_rng(1))
+        batch = landscape.draw(1.0, Stream(stream_states(1, np.arange(1), "minibatch")[0].view(np.int64)))
         _check_derivative(
             "batch_gradient", landscape.batch_gradient(x, batch), lambda x: landscape.batch_value(x, batch), x
         )

@@ -33,10 +33,10 @@ class _Points:
     hessian: np.ndarray
     slope: np.ndarray
 
-    def __getitem__(self, chosen: np.ndarray) -> "_Points":
+    def __getitem__(self, chosen: np.ndarray) -> _Points:
         return _Points(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
-    def __setitem__(self, chosen: np.ndarray, others: "_Points") -> None:
+    def __setitem__(self, chosen: np.ndarray, others: _Points) -> None:
         for field in fields(self):
             getattr(self, field.name)[chosen] = getattr(others, field.name)
 

@@ -206,7 +206,7 @@ def assert_as_numpy_for_each(code, operands):
         whole = f"a = {operand}; {code}"
         try:
             expected = on_numpy(whole)
-        except (ValueError, TypeError, IndexError, AttributeError, ZeroDivisionError):
+        except ValueError, TypeError, IndexError, AttributeError, ZeroDivisionError:
             continue
         if is_in_kernel_types(expected):
             compared += 1

@@ -54,9 +54,7 @@ def assert_bits_follow_the_identity(case, now, recorded):
 def test_the_bits_are_as_recorded(case):
     now, recorded = measured(case), json.loads(RECORD.read_text())[case]
     assert_bits_follow_the_identity(case, now, recorded)
-    assert now == recorded, (
-        "with another identity, saved cells are computed again; record it if that is meant"
-    )
+    assert now == recorded, "with another identity, saved cells are computed again; record it if that is meant"
 
 
 if __name__ == "__main__":

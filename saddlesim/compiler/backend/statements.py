@@ -1,7 +1,5 @@
 """A program as a sequence of statements, between its graph and its source text."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod

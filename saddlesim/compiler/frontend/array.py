@@ -4,8 +4,6 @@ It is a `Storage` and an ordinary NumPy array of positions in that. To slice, tr
 do the same to the positions, so NumPy itself decides what is a view and what is a copy.
 """
 
-from __future__ import annotations
-
 import operator
 import typing
 from collections.abc import Callable, Iterator

@@ -28,10 +28,10 @@ class PythonNumber(Traced):
         is_whole_real = dtype == INTEGER and node.dtype == REAL
         super().__init__(Storage(whole_as_integer(node) if is_whole_real else node), is_scalar=True)
 
-    def __neg__(self) -> "PythonNumber":
+    def __neg__(self) -> PythonNumber:
         return PythonNumber(-cast(self.node, REAL), np.result_type(self.dtype, INTEGER))
 
-    def __abs__(self) -> "PythonNumber":
+    def __abs__(self) -> PythonNumber:
         return PythonNumber(np.abs(cast(self.node, REAL)), np.result_type(self.dtype, INTEGER))
 
 

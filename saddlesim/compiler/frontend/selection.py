@@ -23,7 +23,7 @@ class Selection(StandIn):
     def __init__(self, values: np.ndarray, mask: Node, is_flat: bool = True) -> None:
         self.values, self.mask, self.is_flat = values, mask, is_flat
 
-    def with_values(self, values: ArrayLike) -> "Selection":
+    def with_values(self, values: ArrayLike) -> Selection:
         return Selection(as_array(node_of(values)), self.mask, self.is_flat)
 
     def entries_of(self, value: object) -> np.ndarray:
@@ -42,10 +42,10 @@ class Selection(StandIn):
     def size(self) -> np.ndarray:
         return np.sum(traced(self.mask))
 
-    def astype(self, dtype: DTypeLike) -> "Selection":
+    def astype(self, dtype: DTypeLike) -> Selection:
         return self.with_values(self.values.astype(dtype))
 
-    def copy(self) -> "Selection":
+    def copy(self) -> Selection:
         return self.with_values(self.values)
 
     def __getitem__(self, index: object) -> np.ndarray:

@@ -276,7 +276,7 @@ def _composite(ufunc: np.ufunc, definition: Callable[..., Operand]) -> Callable[
     def typed(*operands: Operand) -> Node:
         nodes = [as_node(operand) for operand in operands]
         *wanted, result = dtypes_for(ufunc, *(node.dtype for node in nodes))
-        return cast(as_node(definition(*map(cast, nodes, wanted))), result)
+        return cast(as_node(definition(*map(cast, nodes, wanted, strict=True))), result)
 
     return typed
 

@@ -9,7 +9,7 @@ import operator
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from functools import reduce as fold
-from typing import TypeVar, overload
+from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,8 +29,6 @@ FAR, NEAR, NEAREST = 2.0**-26, 2.0**-34, 2.0**-48
 DISTANCES = (NEAREST, NEAR, FAR)
 ROUNDING = 1e-12  # smaller gaps than this, relative to 1 + the value, are no jumps
 DIRECTIONS = 16
-
-Values = TypeVar("Values", Node, Array)
 
 
 @lru_cache(maxsize=8)
@@ -54,7 +52,7 @@ def offsets(d: int, distances: Sequence[float] = DISTANCES) -> np.ndarray:
     return np.concatenate([distance * directions(d) for distance in distances])
 
 
-def probe(x: Values, offset: Values) -> Values:
+def probe[Values: (Node, Array)](x: Values, offset: Values) -> Values:
     return x + np.maximum(np.abs(x), 1.0) * offset
 
 
@@ -62,7 +60,7 @@ def probe(x: Values, offset: Values) -> Values:
 def is_jump(near_gap: Node, far_gap: Node, value: Node) -> Node: ...
 @overload
 def is_jump(near_gap: Array, far_gap: Array, value: Array) -> NDArray[np.bool_]: ...
-def is_jump(near_gap: Values, far_gap: Values, value: Values) -> Node | NDArray[np.bool_]:
+def is_jump[Values: (Node, Array)](near_gap: Values, far_gap: Values, value: Values) -> Node | NDArray[np.bool_]:
     return (near_gap > 0.5 * far_gap) & (near_gap > ROUNDING * (1 + np.abs(value)))
 
 

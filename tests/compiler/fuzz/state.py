@@ -102,10 +102,10 @@ class Place:
     """A leaf, which has a `kind`, or a container of two places."""
 
     path: str  # such as self.s0["first"][1]
-    parent: "Place | None"
+    parent: Place | None
     kind: Kind | None = None
     container: str = ""
-    children: list["Place"] = field(default_factory=list)
+    children: list[Place] = field(default_factory=list)
 
     def leaves(self):
         if self.kind is not None:

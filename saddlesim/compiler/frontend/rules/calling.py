@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from saddlesim.compiler.frontend.storage import BorrowedStorage
 from saddlesim.compiler.graph import DTYPES, REAL
 from saddlesim.errors import InputError
 
-Rule = TypeVar("Rule", bound=Callable[..., object])
 _Casting = Literal["no", "equiv", "safe", "same_kind", "unsafe"]
 
 _ALIASING: set[object] = set()  # the functions that may give a view of an argument, or write into one
@@ -38,7 +37,7 @@ _FACTORISATIONS = {
 }  # fmt: skip
 
 
-def implements(*functions: object, aliasing: bool = False) -> Callable[[Rule], Rule]:
+def implements[Rule: Callable[..., object]](*functions: object, aliasing: bool = False) -> Callable[[Rule], Rule]:
     """Registers a rule. It takes the function's own arguments but for `out`, and any of its arrays may be plain."""
 
     def register(rule: Rule) -> Rule:

@@ -67,7 +67,8 @@ def _first_extreme(extreme: Callable, a: ArrayLike, axis: int | None = None, *, 
     values = traced(a)
     counting = positions_in(values.shape) if axis is None else np.indices(values.shape, sparse=True)[axis]
     is_extreme = (values == extreme(values, axis, keepdims=True)) | np.isnan(values)
-    return np.min(np.where(is_extreme, counting, values.size), axis, keepdims=keepdims)
+    candidates = np.where(is_extreme, counting, values.size)
+    return np.min(candidates, axis, keepdims=True) if keepdims else np.min(candidates, axis)
 
 
 implements(np.argmax)(partial(_first_extreme, np.max))
@@ -78,7 +79,7 @@ def _ordered(a: ArrayLike, axis: Axes, keepdims: bool) -> np.ndarray:
     """The entries along some axes, sorted along a new first axis. The other axes have a reduction's shape."""
     values = traced(a)
     axes = tuple(range(values.ndim)) if axis is None else normalize_axis_tuple(axis, values.ndim)
-    kept = np.zeros(values.shape).sum(axes, keepdims=keepdims).shape
+    kept = [1 if k in axes else size for k, size in enumerate(values.shape) if keepdims or k not in axes]
     count = prod(values.shape[k] for k in axes)
     return _sort(np.moveaxis(values, axes, range(len(axes))).reshape(count, *kept), 0)
 

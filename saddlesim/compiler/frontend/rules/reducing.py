@@ -47,10 +47,14 @@ if np.lib.NumpyVersion(np.__version__) >= "2.1.0":
     implements(np.cumulative_prod)(partial(_running, np.multiply))
 
 
+def _sum(values: np.ndarray, axis: Axes, keepdims: bool) -> np.ndarray:
+    return _total(np.add, values, axis, keepdims=keepdims)
+
+
 def _count(a: np.ndarray, axis: Axes, keepdims: bool, where: ArrayLike) -> int | np.ndarray:
     """How many entries go into each result."""
     if where is not True:
-        return np.sum(np.broadcast_to(traced(where), a.shape), axis, keepdims=keepdims)
+        return _sum(np.broadcast_to(traced(where), a.shape), axis, keepdims)
     return a.size if axis is None else prod(a.shape[k] for k in normalize_axis_tuple(axis, a.ndim))
 
 
@@ -128,7 +132,7 @@ def _average(
         if not isinstance(axis, int) or weights.shape != (values.shape[axis],):
             raise TypeError("weights must have the array's shape, or be a vector along the one axis that is given")
         weights = np.broadcast_to(weights.reshape(-1, *[1] * (values.ndim - axis % values.ndim - 1)), values.shape)
-    return np.sum(values * weights, axis, keepdims=keepdims) / np.sum(weights, axis, keepdims=keepdims)
+    return _sum(values * weights, axis, keepdims) / _sum(weights, axis, keepdims)
 
 
 @implements(np.count_nonzero)
@@ -155,12 +159,12 @@ def _trace_of_each(x: ArrayLike, *, offset: int = 0) -> np.ndarray:
 def _vector_norm(x: ArrayLike, *, axis: Axes = None, keepdims: bool = False, ord: float = 2) -> np.ndarray:
     values = traced(x).astype(float)
     if ord == 2:
-        return np.sqrt(np.sum(values * values, axis, keepdims=keepdims))
+        return np.sqrt(_sum(values * values, axis, keepdims))
     if ord in (np.inf, -np.inf):
         return _total(np.maximum if ord > 0 else np.minimum, np.abs(values), axis, keepdims=keepdims)
     if ord == 0:
-        return np.sum(values != 0, axis, float, keepdims=keepdims)
-    return np.sum(np.abs(values) ** ord, axis, keepdims=keepdims) ** (1 / ord)
+        return _sum((values != 0).astype(float), axis, keepdims)
+    return _sum(np.abs(values) ** ord, axis, keepdims) ** (1 / ord)
 
 
 @implements(np.linalg.norm)
