@@ -2,6 +2,8 @@
 
 import copy
 import inspect
+from annotationlib import Format
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -31,6 +33,11 @@ def _own_copy(value: Given) -> Given:
     if hasattr(value, "__array__") and np.ndim(value) > 0:  # NumPy's own protocol, which pandas and torch follow
         return np.array(value)
     return value
+
+
+def _signature(method: Callable[..., object]) -> inspect.Signature:
+    """Its annotations are not evaluated, since they may name what only a type checker imports."""
+    return inspect.signature(method, annotation_format=Format.STRING)
 
 
 def _value_at(item: object, t: Real, x: Array) -> object:
@@ -119,9 +126,9 @@ class Component:
         for name, declared in inspect.getmembers(self.lineage.interface, inspect.isfunction):
             if name.startswith("_") or not self.defines(name) or not inspect.ismethod(getattr(self, name)):
                 continue
-            arguments = list(inspect.signature(declared).parameters)
+            arguments = list(_signature(declared).parameters)
             try:
-                inspect.signature(getattr(self, name)).bind(*arguments[1:])
+                _signature(getattr(self, name)).bind(*arguments[1:])
             except TypeError:
                 raise InputError(f"{name} must take the arguments ({', '.join(arguments)})") from None
 

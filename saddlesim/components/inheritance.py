@@ -7,6 +7,7 @@ follows from it falls back to the interface's default, unless that class states 
 
 import dis
 import inspect
+from annotationlib import Format, get_annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, is_dataclass
 from functools import cached_property
@@ -101,7 +102,7 @@ class Lineage:
         """Every parameter that these classes declare or give a new default, the most specific class's first."""
         known: dict[str, Parameter[Any]] = {}
         for base in reversed(self.classes):
-            annotations = inspect.get_annotations(base)
+            annotations = get_annotations(base, format=Format.FORWARDREF)
             declared = {}
             for name, value in _own(base).items():
                 if isinstance(value, Parameter):
@@ -159,7 +160,9 @@ class Lineage:
 
     def _is_fixed_by_a_user(self, flag: str) -> bool:
         author = self._author(flag)
-        is_parameter = flag in inspect.get_annotations(author) or isinstance(_own(author).get(flag), Parameter)
+        is_parameter = flag in get_annotations(author, format=Format.FORWARDREF) or isinstance(
+            _own(author).get(flag), Parameter
+        )
         return not (is_built_in(author) or is_parameter or _assigns(author, flag))
 
     def _changes_since(self, author: type) -> set[str]:

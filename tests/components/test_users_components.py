@@ -193,3 +193,14 @@ def test_parameters_are_fixed_when_a_component_is_made():
     assert noise.std.tolist() == [1, 0.1]
     with pytest.raises(ss.InputError, match="make a new component"):
         noise.std = 2
+
+
+def test_annotations_may_name_what_only_a_type_checker_imports():
+    class Typed(ss.Optimizer):
+        beta: float = 0.5
+        m: Missing  # noqa: F821
+
+        def direction(self, g: Missing, here: Missing) -> Missing:  # noqa: F821
+            return self.beta * g
+
+    assert "beta" in Typed(0.01).parameters
