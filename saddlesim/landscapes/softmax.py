@@ -9,7 +9,8 @@ from saddlesim.compiler.values import call, own_copy
 from saddlesim.components.declaration import Given
 from saddlesim.components.parameters import NOT_NEGATIVE, REQUIRED, Variables, number, require_dense, verbatim
 from saddlesim.components.point import Point
-from saddlesim.datasets.dataset import Dataset, read_dataset
+from saddlesim.datasets.dataset import Dataset
+from saddlesim.datasets.sources import read_dataset
 from saddlesim.errors import InputError, located
 from saddlesim.landscapes.sampled import Sampled
 

@@ -5,7 +5,7 @@ from scipy.special import log_softmax, softmax
 from support import path
 
 import saddlesim as ss
-from saddlesim.datasets.dataset import read_dataset
+from saddlesim.datasets.sources import read_dataset
 
 RANDOM = np.random.default_rng(0)
 FEATURES, LABELS = RANDOM.normal(size=(40, 4)) * (RANDOM.random((40, 4)) < 0.6), RANDOM.integers(0, 3, 40)
