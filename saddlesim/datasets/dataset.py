@@ -1,11 +1,13 @@
 """Labelled examples, as the kernels read them."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
+from saddlesim.arrays import Array
 from saddlesim.errors import InputError
 from saddlesim.limits import MAX_CLASSES
 
@@ -15,43 +17,55 @@ class Dataset:
 
     Parameters
     ----------
-    features
-        Numbers, with the examples along the first axis. The other axes are flattened.
+    blocks
+        The features, as matrices that each hold the next examples in their rows. A reader can so let go of one
+        part of a large file after another, and only this object ever holds all of it.
+    width
+        How many features an example has, without the bias.
     labels
         A number or a word for each example.
+
+    Examples
+    --------
+    >>> Dataset([np.array([[0.5], [2.0]])], 1, np.array(["b", "a"])).labels
+    array([1., 0.])
     """
 
-    def __init__(self, features: ArrayLike, labels: ArrayLike) -> None:
-        try:
-            features = np.asarray(features, dtype=float)
-            labels = np.asarray(labels).squeeze()
-        except TypeError, ValueError:
-            raise InputError("the features must all be numbers") from None
-        if features.ndim == 0 or labels.shape != features.shape[:1] or not features.size:
-            raise InputError(f"features of shape {features.shape} need one label each, not shape {labels.shape}")
-        features = features.reshape(len(features), -1)
-        has_label = labels == labels  # false only for NaN; np.isnan would refuse words
-        whole = np.isfinite(features).all(axis=1) & has_label
-        if not whole.all():
-            raise InputError(f"example {np.argmin(whole) + 1} has a missing or infinite value")
-        names, indices = np.unique(labels, return_inverse=True)
+    def __init__(self, blocks: Iterable[NDArray[np.number]], width: int, labels: NDArray[np.generic]) -> None:
+        self.features = np.empty((len(labels), width + 1))
+        start = 0
+        for block in blocks:
+            rows = self.features[start : start + len(block)]
+            rows[:, :width] = block
+            rows[:, width] = 1
+            is_finite = np.isfinite(rows).all(axis=1)
+            if not is_finite.all():
+                raise InputError(f"example {start + np.argmin(is_finite) + 1} has a missing or infinite value")
+            start += len(block)
+        names = np.unique(labels)
         if not 2 <= len(names) <= MAX_CLASSES:
-            raise InputError(
-                f"the labels hold {len(names):,} classes, but must hold 2 to {MAX_CLASSES}; is `target` the right "
-                "column?"
-            )
-        self.features = np.column_stack([features, np.ones(len(features))])
-        self.labels = indices.astype(float)
+            raise InputError(f"the labels hold {len(names):,} classes, but must hold 2 to {MAX_CLASSES}")
         self.classes = len(names)
-        self.everything = np.arange(len(indices), dtype=float)  # the batch of all examples
-        self._digest = hashlib.blake2b(self.features.tobytes() + self.labels.tobytes(), digest_size=8).hexdigest()
+        self.labels = np.searchsorted(names, labels).astype(float)
+        self.everything = np.arange(len(labels), dtype=float)  # the batch of all examples
 
     def __repr__(self) -> str:
         return f"{len(self.labels):,} examples with the digest {self._digest}"
 
     @cached_property
-    def sparse(self) -> tuple[np.ndarray, np.ndarray]:
+    def _digest(self) -> str:
+        hasher = hashlib.blake2b(digest_size=8)
+        hasher.update(self.features.data)
+        hasher.update(self.labels.data)
+        return hasher.hexdigest()
+
+    @cached_property
+    def sparse(self) -> tuple[Array, Array]:
         """Where each example's entries start, and the entries: a feature's index and its value, if not zero."""
-        examples, features = np.nonzero(self.features)
-        starts = np.searchsorted(examples, np.arange(len(self.labels) + 1)).astype(float)
-        return starts, np.column_stack([features, self.features[examples, features]])
+        is_entry = self.features != 0
+        starts = np.concatenate([[0], np.cumsum(is_entry.sum(axis=1))])
+        indices = np.broadcast_to(np.arange(self.features.shape[1]), self.features.shape)
+        entries = np.empty((starts[-1], 2))
+        entries[:, 0] = indices[is_entry]
+        entries[:, 1] = self.features[is_entry]
+        return starts.astype(float), entries

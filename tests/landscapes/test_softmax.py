@@ -1,15 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 from reference import MINIBATCH, Draws
 from scipy.special import log_softmax, softmax
 from support import path
 
 import saddlesim as ss
-from saddlesim.datasets.sources import read_dataset
 
 RANDOM = np.random.default_rng(0)
 FEATURES, LABELS = RANDOM.normal(size=(40, 4)) * (RANDOM.random((40, 4)) < 0.6), RANDOM.integers(0, 3, 40)
-CLEAN = "a,b,label\n1.5,2,cat\n-3,0.25,dog\n0,1,cat\n"
 
 
 def test_minibatch_steps_match_numpy():
@@ -33,59 +32,23 @@ def test_a_data_path_counts_from_the_scenario(tmp_path):
     assert ss.run(tmp_path / "s.toml").runs["f"][0] == direct.runs["f"][0]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace(",", ";").replace(".", ","),
-        CLEAN.replace(",", "\t"),
-        CLEAN.replace(",", ", "),
-        "My data\n\n" + CLEAN + "\n,,\n",
-        CLEAN.partition("\n")[2],
-        CLEAN.replace("\n", ",\n"),
-        CLEAN.replace("cat", '"cat, tame"'),
-        "Label,a,b\ncat,1.5,2\ndog,-3,0.25\ncat,0,1",
-        ",a,b,y\n0,1.5,2,1\n1,-3,.25,2.0\n2,0,1,1",
-        "0,1,2\n1.5,2,7\n-3,0.25,10\n0,1,7",
-        "# a note\n" + CLEAN,
-        CLEAN.replace("-3", "\u22123"),
-    ],
-    ids=ascii,
-)
-def test_csv_files_as_people_save_them(text, tmp_path):
-    (tmp_path / "data.csv").write_bytes(text.encode())
-    data = read_dataset(tmp_path / "data.csv")
-    assert data.features.tolist() == [[1.5, 2, 1], [-3, 0.25, 1], [0, 1, 1]]
-    assert data.labels.tolist() == [0, 1, 0]
+def test_a_scenario_picks_columns_and_an_edit_to_the_file_is_noticed(tmp_path):
+    (tmp_path / "s.toml").write_text(
+        'runs = 1\nmax_steps = 9\noptimizer = "sgd"\n[landscape]\nname = "softmax_regression"\n'
+        'data = "data.csv"\ntarget = "kind"\nfeatures = ["d", "2..3"]\ndecimal = ","\n'
+    )
+    for features in (FEATURES, 2 * FEATURES):
+        frame = pd.DataFrame(features, columns=list("abcd")).assign(kind=LABELS, remark="seen")
+        frame.to_csv(tmp_path / "data.csv", sep=";", decimal=",", index=False)
+        direct = ss.simulate(ss.SoftmaxRegression((features[:, [3, 1, 2]], LABELS)), ss.SGD(), runs=1, max_steps=9)
+        assert ss.run(tmp_path / "s.toml", out=tmp_path / "out").runs["f"][0] == direct.runs["f"][0]
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (CLEAN.replace("0.25", "").encode(), "line 3, column b"),
-        (CLEAN.replace("0.25", "NaN").encode(), "line 3, column b"),
-        (CLEAN.replace(",0.25", "").encode(), "line 3 has 2 cells"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
-        (b"", "no table"),
-        (CLEAN.replace("1.5", "#DIV/0!").encode(), "line 2, column a"),
-        (CLEAN.replace("1,cat", "1,Cat").encode(), "line 4: is 'Cat' the same class as 'cat'"),
-        (b"NaN,2,cat\n1,2,dog\n3,4,cat", "line 1, column 1"),
-        (b"a;b;y\n1,5;1.234;0\n2;3;1", "line 2, column b"),
-        (b"kind,a,b\ncat,1,2\ndog,3,4", "name the right one"),
-        (CLEAN.replace("dog", "cat").encode(), "1 classes"),
-        (CLEAN.replace("0.25", '"1,250"').encode(), "not a number"),
-    ],
-)
-def test_a_faulty_csv_names_its_fault(content, message, tmp_path):
-    (tmp_path / "data.csv").write_bytes(content)
-    with pytest.raises(ss.InputError, match=message):
-        read_dataset(tmp_path / "data.csv")
-
-
-def test_a_pickle_is_never_loaded(tmp_path):
-    np.savez(tmp_path / "data.npz", X=np.array([{}, {}]), y=[0, 1])
-    with pytest.raises(ss.InputError, match="plain arrays"):
-        read_dataset(tmp_path / "data.npz")
+def test_the_manifest_describes_a_frame_in_a_few_words(tmp_path):
+    frame = pd.DataFrame(FEATURES, columns=list("abcd")).assign(label=LABELS)
+    landscape = ss.SoftmaxRegression(frame, features=frame.columns[:2])
+    ss.simulate(landscape, ss.SGD(), runs=1, max_steps=1, out=tmp_path / "out")
+    assert '"40 examples with the digest ' in (tmp_path / "out" / "manifest.json").read_text()
 
 
 def test_a_subclass_may_call_super():

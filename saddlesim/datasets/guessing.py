@@ -1,0 +1,219 @@
+"""Which columns hold the labels and the features, where the user has not said. What is in doubt is refused."""
+
+import re
+
+import numpy as np
+
+from saddlesim.datasets.classes import RARE, Classes, classes_of
+from saddlesim.datasets.columns import plain
+from saddlesim.datasets.table import Table
+from saddlesim.errors import InputError
+from saddlesim.limits import MAX_CLASSES
+
+LABEL_NAMES = ("label", "labels", "target", "class")
+_COUNTER_NAMES = ("#", "no", "no.", "nr", "nr.", "number", "index", "idx", "row", "key", "sample", "unnamed: 0")
+_FEW_CLASSES = 10
+_FEW_FRACTIONS = 5  # 0, 0.5 and 1 may be labels, but many such values are a rounded measurement
+_COMPARED_COLUMNS = 25  # enough to tell what a wide table's features are like
+_ALIKE = 1.5  # columns are alike if their numbers of distinct values differ by less than this factor
+_ROWS_TO_SHOW_COUNTING = 10
+
+
+def guess_labels(table: Table, features: list[int] | None) -> int:
+    """The column called label, target, class or y, or else the last.
+
+    Parameters
+    ----------
+    table
+        The table.
+    features
+        The columns that the user picked as features, if any.
+    """
+    named = _named_labels(table, features or [])
+    if named is not None:
+        classes = classes_of(table, named)
+        # A target or a y may just as well be a measurement.
+        if not classes.are_words and len(classes) > _FEW_CLASSES:
+            _refuse_rare_classes(table, named, classes)
+        return named
+
+    picked = set(features or [])
+    unpicked = [column for column in _without_index(table) if column not in picked]
+    if not unpicked:
+        raise InputError("`features` leaves no column for the labels")
+    last, others = unpicked[-1], unpicked[:-1]
+    table.check_first_rows(features or others, advice_on_target(table, last))  # a plainer fault than any doubt
+    classes = classes_of(table, last)
+    _refuse_rare_classes(table, last, classes)
+    if classes.have_fractions and len(classes) > _FEW_FRACTIONS:
+        raise _unlike_labels(table, last, f"its {len(classes):,} values have fractions, like a measurement")
+    if not features and others and _is_id(table, others[0], unpicked):
+        others = others[1:]  # labels that come first may well follow an id
+    rival = _hinted_rival(table, others)
+    if rival is None and features:
+        rival = _unpicked_rival(table, others, classes)
+    elif rival is None and not classes.are_words:
+        rival = _numeric_rival(table, others, classes)
+    if rival is not None:
+        columns = table.columns
+        raise InputError(
+            f"the labels could be in {columns.describe(rival)} or in {columns.describe(last)}; "
+            f"set target = {columns.key(rival)} or target = {columns.key(last)}"
+        )
+    return last
+
+
+def guess_features(table: Table, labels: int) -> list[int]:
+    """Every column but the labels and an index. One that only tells the rows apart is refused."""
+    features = [column for column in _without_index(table) if column != labels]
+    if not features:
+        raise InputError("the table has no column of features besides the labels")
+    for column in _likely_places_of_an_id(table, features):
+        if _is_id(table, column, features):
+            others = [other for other in features if other != column]
+            raise InputError(
+                f"{table.columns.describe(column)} looks like an id, not a feature. Leave it out with "
+                f"features = {_as_typed(table, others)}, or keep it with features = {_as_typed(table, features)}"
+            )
+    return features
+
+
+def advice_on_target(table: Table, guessed: int) -> str:
+    """The end of a message about words among the features, which may be the true labels."""
+    return f"; if {table.columns.describe(guessed)} does not hold the labels, name the right one with `target`"
+
+
+def _without_index(table: Table) -> range:
+    """A first column with no name is the index that pandas or R wrote."""
+    return range(1 if table.columns.names[:1] == [""] else 0, table.columns.width)
+
+
+def _words_of(name: str) -> list[str]:
+    """The words in a name such as "Class label", "class_id" or "PassengerId"."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
+def _named_labels(table: Table, features: list[int]) -> int | None:
+    columns = table.columns
+    named = [column for name in LABEL_NAMES for column in columns.called(name)]
+    # A y is often a coordinate, so it gives way to the other names, and to `features`.
+    unpicked = [column for column in named or columns.called("y") if column not in features]
+    if named and not unpicked:
+        raise InputError(f"`features` lists {columns.describe(named[0])}; remove it, or name the labels with `target`")
+    if len(unpicked) > 1:
+        choices = " or ".join(f"target = {columns.key(column)}" for column in sorted(unpicked))
+        raise InputError(f"more than one column is named like the labels; set {choices}")
+    return unpicked[0] if unpicked else None
+
+
+def _unlike_labels(table: Table, column: int, reason: str) -> InputError:
+    return InputError(
+        f"{table.columns.describe(column)} does not look like labels: {reason}. "
+        f"Name the right one with `target`, or set target = {table.columns.key(column)} if this is it"
+    )
+
+
+def _refuse_rare_classes(table: Table, column: int, classes: Classes) -> None:
+    if classes.are_mostly_rare:
+        raise _unlike_labels(table, column, f"most of its {len(classes):,} classes have under {RARE} rows")
+
+
+def _could_be_labels(classes: Classes) -> bool:
+    return 2 <= len(classes) <= MAX_CLASSES and not classes.are_mostly_rare and not classes.have_fractions
+
+
+def _hinted_rival(table: Table, others: list[int]) -> int | None:
+    """A column with a name such as "Class label", and values to match."""
+    for column in others:
+        is_hinted = set(_words_of(table.columns.name(column))) & set(LABEL_NAMES)
+        if is_hinted and _could_be_labels(classes_of(table, column)):
+            return column
+    return None
+
+
+def _unpicked_rival(table: Table, others: list[int], last: Classes) -> int | None:
+    """Another column that the user left out of the features, and that would do as labels."""
+    for column in others:
+        classes = classes_of(table, column)
+        if _could_be_labels(classes) and (classes.are_words or len(classes) <= max(len(last), _FEW_CLASSES)):
+            return column
+    return None
+
+
+def _numeric_rival(table: Table, others: list[int], last: Classes) -> int | None:
+    """A column that looks as much like labels as the last one does, when that holds numbers.
+
+    Labels tend to come first or last, to have few values, and to differ in this from the features.
+    """
+    if not others:
+        return None
+    stride = -(-len(others) // _COMPARED_COLUMNS)
+    sizes, possible = {}, []
+    for column in others[::stride]:
+        classes = classes_of(table, column)
+        sizes[column] = len(classes)
+        if _could_be_labels(classes):
+            possible.append(column)
+    first = others[0]
+    between = [size for column, size in sizes.items() if column != first]
+
+    def is_like_the_features(size: int) -> bool:
+        return bool(between) and bool(1 / _ALIKE < size / np.median(between) < _ALIKE)
+
+    last_blends_in = is_like_the_features(len(last))
+    if first in possible:
+        first_blends_in = is_like_the_features(sizes[first])
+        if last_blends_in and not first_blends_in:
+            return first
+        if last_blends_in == first_blends_in and sizes[first] <= max(len(last), _FEW_CLASSES):
+            return first
+    if last_blends_in and len(last) > _FEW_CLASSES:
+        return next((column for column in possible if sizes[column] <= _FEW_CLASSES), None)
+    return None
+
+
+def _is_named_like_an_id(name: str) -> bool:
+    return "id" in _words_of(name) or plain(name) in _COUNTER_NAMES
+
+
+def _likely_places_of_an_id(table: Table, features: list[int]) -> list[int]:
+    """All of a narrow table; of a wide one, the columns at its ends and those that are named like an id."""
+    ends = {*features[:_COMPARED_COLUMNS], *features[-_COMPARED_COLUMNS:]}
+    return [column for column in features if column in ends or _is_named_like_an_id(table.columns.name(column))]
+
+
+def _is_id(table: Table, column: int, features: list[int]) -> bool:
+    """Whether a column holds whole numbers, and is called an id, or counts the rows, or leads them in rising order."""
+    start = table.read(table.batches[0].column(column)[:1000])
+    if len(features) == 1 or not np.isfinite(start).all() or np.any(start != np.round(start)):
+        return False
+    name = table.columns.name(column)
+    if "id" in _words_of(name):
+        return True
+    if len(np.unique(start)) < len(start):  # most columns end here, without a pass over the table
+        return False
+    if _is_named_like_an_id(name):
+        return True
+    values = table.read(table.cells(column))
+    if len(values) < _ROWS_TO_SHOW_COUNTING or not np.isfinite(values).all():
+        return False
+    if np.all(np.diff(np.sort(values)) == 1):
+        return True
+    return column == features[0] and _rises(table, column) and not _rises(table, features[1])
+
+
+def _rises(table: Table, column: int) -> bool:
+    values = table.read(table.cells(column))
+    return bool(np.all(values[1:] > values[:-1]))
+
+
+def _as_typed(table: Table, columns: list[int]) -> str:
+    """A value for `features` that picks these columns."""
+    parts = []
+    for stretch in np.split(columns, np.flatnonzero(np.diff(columns) != 1) + 1):
+        keys = [table.columns.key(column) for column in stretch.tolist()]
+        if len(keys) > 3:
+            first, last = keys[0].strip('"'), keys[-1].strip('"')
+            keys = [f'"{first}..{last}"']
+        parts += keys
+    return f"[{', '.join(parts)}]"
