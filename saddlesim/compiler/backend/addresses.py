@@ -7,6 +7,7 @@ import numpy as np
 
 from saddlesim.arrays import Shape
 from saddlesim.compiler.backend.statements import Place, Strided
+from saddlesim.compiler.backend.workspaces import Workspaces
 from saddlesim.compiler.graph import BOOLEAN, INTEGER, REAL, Constant, Node
 from saddlesim.compiler.program import Allocator
 
@@ -35,6 +36,7 @@ class Addresses:
         self._allocator, self._fixed_sizes = allocator, fixed_sizes
         self._variables: dict[object, str] = {}
         self._tables: dict[tuple[Constant, bool], Rows] = {}
+        self.workspaces = Workspaces(allocator)
         self.sizes: list[int] = []
         self.preamble: list[str] = []
 
@@ -69,7 +71,7 @@ class Addresses:
         return Rows(pointer, Strided.contiguous(shape).strides)
 
     def scratch(self, shape: Shape) -> Rows:
-        return Rows(self._pointer(self._allocator.reserve(shape).offset), Strided.contiguous(shape).strides)
+        return Rows(self._pointer(self.workspaces.borrow(shape)), Strided.contiguous(shape).strides)
 
     def table(self, constant: Constant, contiguous: bool = False) -> Rows:
         """A constant array, among the shared numbers. Unless it must be contiguous, its repeats are left out."""

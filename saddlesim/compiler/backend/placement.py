@@ -2,7 +2,10 @@
 
 The one rule: a statement may write into a buffer only if no later statement reads any value that lies there.
 The statement itself may still read one, if it does so entry by entry, just ahead of its writes.
+By the same rule, the rows of an array that is no longer read go to the next one of its size.
 """
+
+from collections import defaultdict
 
 from saddlesim.compiler.backend.statements import Block, Branch, Buffer, Loop, Place, RowLoop, Schedule, Value, Whole
 from saddlesim.compiler.operations.indexing import Concatenate, Scatter
@@ -35,9 +38,23 @@ def _can_be_reused(value: Value, until: int, others: list[Value]) -> bool:
 class _Placer:
     def __init__(self, allocator: Allocator) -> None:
         self._allocator = allocator
+        self._scratch: dict[int, list[Buffer]] = defaultdict(list)  # by size
+        self._awaited: list[Buffer] = []  # those that the open branches will leave their results in
 
     def _fresh(self, value: Value) -> Place:
-        return Place(Buffer(self._allocator.reserve(value.node.shape).offset))
+        """Rows that nothing has used, for an array that may be written before its own statement."""
+        buffer = Buffer(self._allocator.reserve(value.node.shape).offset)
+        self._scratch[value.node.size].append(buffer)
+        return Place(buffer)
+
+    def _vacant(self, value: Value) -> Place:
+        """Rows that nothing reads from the value's own statement on."""
+        buffers = self._scratch[value.node.size]
+        for k, buffer in enumerate(buffers):
+            if buffer not in self._awaited and _is_done_with(buffer, value.made_at):
+                buffers[k] = Buffer(buffer.offset)
+                return Place(buffers[k])
+        return self._fresh(value)
 
     def _segments(self, block: Block) -> dict[Value, Place]:
         """Places each concatenation, and returns where its pieces could be computed straight into it."""
@@ -63,10 +80,13 @@ class _Placer:
 
     def _branch(self, branch: Branch) -> None:
         arrays = [pair for pair in zip(branch.results, branch.defaults, strict=True) if pair[0].node.shape]
+        awaited_before = len(self._awaited)
         for result, default in arrays:
             reuses = _can_be_reused(default, branch.end, branch.results)
-            result.place = default.place if reuses else self._fresh(result)
+            result.place = default.place if reuses and default.place else self._vacant(result)
+            self._awaited.append(result.place.buffer)
         self.block(branch.body)
+        del self._awaited[awaited_before:]
         # The results occupy their places only from the end of the branch on, so that its body can write there.
         for result, _ in arrays:
             assert result.place
@@ -85,7 +105,7 @@ class _Placer:
             if target and _is_done_with(target.buffer, value.made_at, bool(lines_up)):
                 _put(value, target)
             else:
-                _put(value, segments.get(value) or self._fresh(value))
+                _put(value, segments.get(value) or self._vacant(value))
 
         for statement in block.statements:
             if isinstance(statement, Loop):

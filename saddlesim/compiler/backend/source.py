@@ -19,6 +19,7 @@ from saddlesim.compiler.backend.statements import (
     Loop,
     RowLoop,
     Schedule,
+    Statement,
     Strided,
     Value,
     Whole,
@@ -302,25 +303,30 @@ class _Writer:
             else:
                 self._copy(self._rows(target), source)
 
+    def _statement(self, statement: Statement) -> None:
+        match statement:
+            case Loop():
+                self._loop(statement)
+            case Branch():
+                self._branch(statement)
+            case RowLoop():
+                self._row_loop(statement)
+            case Whole(instruction=instruction):
+                operation = instruction.node.operation
+                if isinstance(operation, Scatter):
+                    self._scatter(operation, instruction)
+                elif isinstance(operation, Concatenate):
+                    self._concatenate(instruction)
+                else:
+                    assert isinstance(operation, Routine)
+                    self._call(operation, instruction)
+
     def _block(self, block: Block) -> None:
         for statement in block.statements:
-            match statement:
-                case Loop():
-                    self._loop(statement)
-                case Branch():
-                    self._branch(statement)
-                case RowLoop():
-                    self._row_loop(statement)
-                case Whole(instruction=instruction):
-                    operation = instruction.node.operation
-                    if isinstance(operation, Scatter):
-                        self._scatter(operation, instruction)
-                    elif isinstance(operation, Concatenate):
-                        self._concatenate(instruction)
-                    else:
-                        assert isinstance(operation, Routine)
-                        self._call(operation, instruction)
-        self._stores(block.stores)
+            with self._addresses.workspaces.statement():
+                self._statement(statement)
+        with self._addresses.workspaces.statement():
+            self._stores(block.stores)
 
     def kernel(self, schedule: Schedule) -> None:
         self._block(schedule.hoisted)
