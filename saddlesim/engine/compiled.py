@@ -14,6 +14,7 @@ from saddlesim.engine.header import FAULTED, HEADER
 from saddlesim.engine.kernel import Kernel
 from saddlesim.engine.parameters import Parameters, read
 from saddlesim.engine.recorder import first_fault, tracing_of
+from saddlesim.engine.widths import kernel_within_memory
 from saddlesim.errors import InputError
 
 _FLOATS_IN_A_CALL = 2**21
@@ -59,7 +60,7 @@ class CompiledFunction[T]:
 
     @cached_property
     def _kernel(self) -> Kernel:
-        return Kernel.of(self.program, self._width)
+        return kernel_within_memory(self.program, self._width)
 
     def chunks(self, count: int, points_each: int = 1) -> list[slice]:
         """Ranges of points whose columns take little memory."""

@@ -15,17 +15,17 @@ from saddlesim.components.cell import Cell
 from saddlesim.components.nesting import with_leaves
 from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.engine.header import FAULTED, HEADER, STATUS, STEPS
-from saddlesim.engine.kernel import Kernel, Kernels
+from saddlesim.engine.kernel import Kernels
 from saddlesim.engine.parameters import Parameters
 from saddlesim.engine.recorder import Programs, as_stored, record
 from saddlesim.engine.step import first_states
 from saddlesim.engine.survey import Survey
 from saddlesim.engine.templates import Starts, Templates
+from saddlesim.engine.widths import kernel_within_memory, width_for
 from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
 
 _LARGEST_UNROLLED_D = 4
-_REGISTERS_IN_A_ROW = 4  # so many independent vectors hide the latency of each
 
 
 class Group:
@@ -126,21 +126,14 @@ class Group:
 
     def width(self, runs_per_thread: float) -> int:
         """How many lanes the kernel should have, given how many runs there are to fill them."""
-        from saddlesim.lanes.processor import register_lanes
-
-        if runs_per_thread <= 1 or self.programs.step.needs_a_lone_run:
-            return 1
-        register = register_lanes()
-        width = _REGISTERS_IN_A_ROW * register
-        while width > register and width >= 2 * runs_per_thread:
-            width //= 2
-        return width
+        return width_for(self.programs.step, runs_per_thread)
 
     def kernels(self, width: int) -> Kernels:
-        step = Kernel.of(self.programs.step, width, may_unroll=self.d <= _LARGEST_UNROLLED_D)
+        """The step and the burn-in, with at most so many lanes."""
+        step = kernel_within_memory(self.programs.step, width, may_unroll=self.d <= _LARGEST_UNROLLED_D)
         if self.programs.burn_in is None or not any(cell.optimizer.burn_in_samples() for cell in self.cells):
             return Kernels(step, None)
-        return Kernels(step, Kernel.of(self.programs.burn_in, width))
+        return Kernels(step, kernel_within_memory(self.programs.burn_in, step.width))
 
     @cached_property
     def survey(self) -> Survey:
