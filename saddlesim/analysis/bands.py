@@ -1,5 +1,6 @@
 """Traces over runs: quantile bands, and whole paths."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 import numpy as np
@@ -37,8 +38,15 @@ def _traces_of(tables: Tables, position: int, names: set[str]) -> dict[str, list
     """For each name, one cell's traces by run. There are none while the cell lacks runs."""
     if tables.traces is None or not tables.complete[position]:
         return {name: [] for name in names}
-    rows = np.flatnonzero(tables.traces[columns.CELL].to_numpy() == tables.cells.index[position])
-    return {name: list(tables.traces[name].take(rows).to_numpy()) for name in names}
+    traces, cell_numbers = tables.traces, tables.traces[columns.CELL]
+
+    def position_of(row: int) -> int:
+        return tables.cells.index.get_loc(cell_numbers[row].as_py())
+
+    # The rows are sorted by cell, so one cell's are found without a pass over all of them.
+    first = bisect_left(range(len(traces)), position, key=position_of)
+    end = bisect_right(range(len(traces)), position, lo=first, key=position_of)
+    return {name: list(traces[name][first:end].to_numpy()) for name in names}
 
 
 def band(tables: Tables, position: int, formula: str, shares: Iterable[float]) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -86,7 +94,6 @@ def path_table(tables: Tables) -> pd.DataFrame:
         steps, x = paths(tables, position)
         runs, points, d = x.shape
         values = {columns.RUN: np.repeat(np.arange(runs), points), columns.STEP: np.tile(steps, runs).astype(int)}
-        for index in range(d):
-            values[columns.coordinate(index)] = x[:, :, index].ravel()
-        parts.append(with_keys(tables, position, values))
+        coordinates = pd.DataFrame(x.reshape(-1, d), columns=[columns.coordinate(index) for index in range(d)])
+        parts.append(pd.concat([with_keys(tables, position, values), coordinates], axis=1))
     return pd.concat(parts, ignore_index=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from saddlesim.errors import InputError, unknown
 from saddlesim.formulas.conditions import UNDECIDED, truth
@@ -158,5 +159,6 @@ def _coordinate(tables: Tables, name: str) -> np.ndarray:
     number = name.removeprefix(columns.X)
     if not number or not 1 <= int(number) <= d:
         raise InputError(f"{name} is not a coordinate; use x1 to x{d}")
-    index = int(number) - 1
-    return np.array([x[index] for x in tables.column(columns.X)])
+    if tables.rows is None:
+        return np.empty(0)
+    return pc.list_element(tables.rows[columns.X], int(number) - 1).to_numpy()
