@@ -69,7 +69,8 @@ class Group:
         return [as_stored(slot, value) for slot, value in self.layout.with_values(x, first_states(cell, x))]
 
     @cached_property
-    def _random_starts(self) -> CompiledFunction[Cell]:
+    def random_starts(self) -> CompiledFunction[Cell]:
+        """Maps a run's start stream to its first x and states, for cells whose start is random."""
         (words,) = STREAM.shape
         return CompiledFunction(self._random_start, self.cells, words, width=1, components=self.cells[0].components)
 
@@ -88,9 +89,7 @@ class Group:
         for purpose, slot in self.layout.streams.items():
             columns[:, slot.rows] = streams(purpose)
         if self.cells[0].scatter:
-            for slot, values in zip(
-                self.layout.x_and_states, self._random_starts(streams("start"), cells), strict=True
-            ):
+            for slot, values in zip(self.layout.x_and_states, self.random_starts(streams("start"), cells), strict=True):
                 columns[:, slot.rows] = as_rows(values).reshape(len(runs), prod(slot.shape))
         return columns
 

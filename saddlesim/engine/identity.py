@@ -108,7 +108,7 @@ class _Identities:
         if alone.programs.burn_in is not None:
             of_cell.append(alone.programs.burn_in)
         if cell.scatter is not None:
-            of_cell.append(alone._random_starts.program)
+            of_cell.append(alone.random_starts.program)
         survey = alone.survey.function(curvature=True).program
 
         seed = group.seed if any(map(_draws, of_cell)) else None
