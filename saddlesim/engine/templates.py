@@ -3,7 +3,7 @@
 Small ones are made once and kept. A large one, such as a full-matrix method's, is made whenever it is needed.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from math import ceil
 
 import numpy as np
@@ -16,7 +16,7 @@ from saddlesim.engine.layout import Layout, types_of
 from saddlesim.engine.parameters import MOST_ROWS_KEPT, Parameters
 from saddlesim.engine.step import first_states
 
-Start = tuple[np.ndarray, list[State]]  # x, and a state for each of `Cell.stateful`
+type Start = tuple[np.ndarray, list[State]]  # x, and a state for each of `Cell.stateful`
 
 
 def _start_of(cell: Cell) -> Start:
@@ -76,9 +76,6 @@ class Templates:
 
     def __getitem__(self, cell: int) -> np.ndarray:
         return np.concatenate([self.first_rows(cell), self._parameters.rows(np.array([cell]))[0]])
-
-    def __iter__(self) -> Iterator[np.ndarray]:
-        return (self[cell] for cell in range(len(self)))
 
     def first_rows(self, cell: int) -> np.ndarray:
         """The header and the state of one cell's column."""
