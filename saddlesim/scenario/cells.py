@@ -1,27 +1,32 @@
 """Works out the cell for one choice of components at one sweep point."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import cast
 
 import numpy as np
 
 from saddlesim.compiler.blame import blamed
 from saddlesim.components import parameters as declare
+from saddlesim.components import readers
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
-from saddlesim.components.declaration import Variables
+from saddlesim.components.declaration import ByConvention, Variables
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.rotation import plane_rotation, random_rotation
+from saddlesim.components.starts import Scatter
 from saddlesim.errors import located
 from saddlesim.limits import MAX_RUNS, MAX_STEPS
 from saddlesim.scenario import start_setting
+from saddlesim.scenario.array_tally import ArrayTally
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.sweep import Value
 from saddlesim.storage import columns
+
+type Point = dict[str, Value]  # a value for each of some sweep variables
 
 # These keys of a scenario may be formulas, so they are read for each cell.
 _RUNS = declare.size(0, "runs in each cell", f"[1, {MAX_RUNS}]")
@@ -69,35 +74,66 @@ def describe(labels: Mapping[str, str], point: Mapping[str, Value]) -> str:
     return "the cell " + ", ".join(parts)
 
 
-def _rotation(rotate: float | str | None, d: int, seed: int) -> np.ndarray | None:
-    if rotate is None or rotate == 0:
-        return None
-    declare.require_dense(d, "it")
-    return random_rotation(d, seed) if rotate == "random" else plane_rotation(d, float(rotate))
+def _may_read_max_steps(component: Component) -> bool:
+    """Otherwise than by a formula that was given: in its own code, by a default, or to check a schedule."""
+    return type(component).resolve is not Component.resolve or any(
+        parameter.read is readers.rate
+        or isinstance(parameter.default, ByConvention)
+        or "max_steps" in parameter.names(parameter.default)
+        for parameter in component.parameters.values()
+    )
 
 
 def _deciding_variables(component: Component) -> list[str]:
     """The variables on which a component's resolved copy may depend."""
-    return sorted(component.variables() | {"d", "max_steps"})
+    implied = {"d", "max_steps"} if _may_read_max_steps(component) else {"d"}
+    return sorted(component.variables() | implied)
+
+
+def _key(owner: Component, names: Iterable[str], variables: Variables) -> Hashable:
+    values = tuple([variables.get(name) for name in names])
+    return owner, values, tuple(map(type, values))  # True equals 1, but is read differently
+
+
+def _part(component: Component) -> str:
+    return f"{component.kind} {component.label}"
 
 
 class CellMaker:
-    """Makes the cells of one scenario. Cells that agree on a component's variables share one resolved copy of it."""
+    """Makes the cells of one scenario. Cells that agree on a component's variables share one resolved copy of it.
+
+    They share their starts and rotations in the same way.
+
+    Attributes
+    ----------
+    arrays
+        The size of all that has been made so far.
+    """
 
     def __init__(self, scenario: Scenario) -> None:
+        self.arrays = ArrayTally()
         self._scenario = scenario
         self._resolved: dict[Hashable, Component] = {}
-        self._rotation = cache(_rotation)
+        self._rotations: dict[Hashable, np.ndarray] = {}
+        self._starts: dict[Hashable, tuple[np.ndarray, Scatter | None]] = {}
         self._f_star = cache(Landscape.f_star)
         self._deciding_variables = cache(_deciding_variables)
+
+    @cached_property
+    def _start_variables(self) -> list[str]:
+        return sorted(start_setting.names(self._scenario.start))
+
+    def _beside_the_landscape(self, choice: Choice) -> list[Component]:
+        scenario = self._scenario
+        components = (choice.noise, choice.optimizer, scenario.stop, *scenario.milestone, *scenario.measures)
+        return [component for component in components if component is not None]
 
     def variables(self, choice: Choice) -> set[str]:
         """The names that these components and the scenario's own settings use."""
         scenario = self._scenario
         names: set[str] = set()
-        for component in (choice.noise, choice.optimizer, scenario.stop, *scenario.milestone, *scenario.measures):
-            if component is not None:
-                names |= component.variables()
+        for component in self._beside_the_landscape(choice):
+            names |= component.variables()
         with located("runs"):
             names |= _RUNS.names(scenario.runs)
         with located("max_steps"):
@@ -110,7 +146,17 @@ class CellMaker:
         names.discard("d")
         return names | choice.landscape.variables()
 
-    def entry(self, choice: Choice, point: dict[str, Value]) -> Entry:
+    def variables_by_part(self, choice: Choice) -> dict[str, set[str]]:
+        """For each part of a cell that `arrays` counts, the variables that make another copy of it at one d."""
+        of_landscape = choice.landscape.variables()
+        return {
+            _part(choice.landscape): of_landscape,
+            **{_part(component): component.variables() for component in self._beside_the_landscape(choice)},
+            "rotate": _ROTATE.names(self._scenario.rotate),
+            "start": {*self._start_variables, *of_landscape},
+        }
+
+    def entry(self, choice: Choice, point: Point) -> Entry:
         """The cell at a sweep point, which has a value for each sweep variable among `variables(choice)`."""
         scenario = self._scenario
         labels = choice.labels
@@ -125,9 +171,9 @@ class CellMaker:
         variables["max_steps"] = max_steps
         with located("rotate"):
             rotate = _ROTATE.resolve(scenario.rotate, variables)
-            rotation = self._rotation(rotate, landscape.d, scenario.seed)
+            rotation = self._rotation(rotate, landscape.d)
         with located("start"):
-            start, scatter = start_setting.resolve(scenario.start, landscape, variables)
+            start, scatter = self._start(landscape, variables)
         cell = Cell(
             landscape=landscape,
             noise=None if choice.noise is None else self._resolve(choice.noise, variables),
@@ -145,9 +191,27 @@ class CellMaker:
         return Entry(labels, point, runs, rotate, f_star, cell)
 
     def _resolve[SomeComponent: Component](self, component: SomeComponent, variables: Variables) -> SomeComponent:
-        values = tuple(variables.get(name) for name in self._deciding_variables(component))
-        key = (component, values, tuple(map(type, values)))  # True equals 1, but is read differently
+        key = _key(component, self._deciding_variables(component), variables)
         if key not in self._resolved:
-            with located(f"{component.kind} {component.label}"), blamed():
-                self._resolved[key] = component.resolve(variables)
+            part = _part(component)
+            with located(part), blamed():
+                self._resolved[key] = resolved = component.resolve(variables)
+            self.arrays.add(part, vars(resolved).values())
         return cast(SomeComponent, self._resolved[key])
+
+    def _start(self, landscape: Landscape, variables: Variables) -> tuple[np.ndarray, Scatter | None]:
+        key = _key(landscape, self._start_variables, variables)
+        if key not in self._starts:
+            self._starts[key] = start_setting.resolve(self._scenario.start, landscape, variables)
+            self.arrays.add("start", self._starts[key])
+        return self._starts[key]
+
+    def _rotation(self, rotate: float | str | None, d: int) -> np.ndarray | None:
+        if rotate is None or rotate == 0:
+            return None
+        if (rotate, d) not in self._rotations:
+            declare.require_dense(d, "it")
+            made = random_rotation(d, self._scenario.seed) if rotate == "random" else plane_rotation(d, float(rotate))
+            self._rotations[rotate, d] = made
+            self.arrays.add("rotate", [made])
+        return self._rotations[rotate, d]

@@ -1,20 +1,22 @@
 """Crosses a scenario's components with its sweep, and refuses what cannot or should not run."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from functools import cache
+from itertools import islice, product
 from math import prod
 
 from saddlesim import limits
 from saddlesim.components.noise import Noise
 from saddlesim.errors import InputError, located
 from saddlesim.formulas.conditions import check_words, truth
-from saddlesim.scenario.cells import CellMaker, Choice, Entry, describe
+from saddlesim.formulas.parsing import parse
+from saddlesim.scenario.cells import CellMaker, Choice, Entry, Point, describe
+from saddlesim.scenario.forecast import Points, refuse_in_advance
 from saddlesim.scenario.schema import Scenario
+from saddlesim.scenario.sizes import arrays_refusal, check_totals, over_limit
 from saddlesim.scenario.sweep import Sweep, Value, is_reserved, read_sweep
-from saddlesim.scenario.trace import Trace
-
-_ALWAYS_TRACED = 3  # the step, f and the gradient's norm
 
 
 @dataclass
@@ -41,14 +43,21 @@ def expand(scenario: Scenario) -> Grid:
     _check_sweep(scenario, sweep, list(own_sweeps.values()))
     _check_quoted_words(scenario, sweep, list(own_sweeps))
 
-    entries = []
-    for choice, point in _allowed_points(scenario, own_sweeps):
-        try:
-            entries.append(maker.entry(choice, point))
-        except InputError as error:
-            raise InputError(f"{error} (in {describe(choice.labels, point)})") from error.__cause__
-    _check_sizes(scenario, entries)
+    points = _allowed_points(scenario, own_sweeps)
+    refuse_in_advance(scenario, maker, points)
+    entries = [_entry(maker, choice, point) for choice, own_points in points.items() for point in own_points]
+    check_totals(scenario, entries)
     return Grid(scenario, sweep, entries)
+
+
+def _entry(maker: CellMaker, choice: Choice, point: Point) -> Entry:
+    try:
+        entry = maker.entry(choice, point)
+    except InputError as error:
+        raise InputError(f"{error} (in {describe(choice.labels, point)})") from error.__cause__
+    if maker.arrays.total > limits.MAX_CELL_NUMBERS:  # the forecast saw only a few cells
+        raise arrays_refusal(maker.arrays.numbers, "at least")
+    return entry
 
 
 def _choices(scenario: Scenario) -> list[Choice]:
@@ -56,26 +65,37 @@ def _choices(scenario: Scenario) -> list[Choice]:
     return [Choice(*components) for components in product(scenario.landscape, noises, scenario.optimizer)]
 
 
-def _allowed_points(scenario: Scenario, own_sweeps: dict[Choice, Sweep]) -> list[tuple[Choice, dict[str, Value]]]:
-    """A condition on a variable that a cell does not use does not remove it."""
-    unused = dict.fromkeys(scenario.sweep)
-    allowed = []
+def _allowed_points(scenario: Scenario, own_sweeps: dict[Choice, Sweep]) -> Points:
+    allowed: Points = {}
+    count = 0
     for choice, sweep in own_sweeps.items():
-        labels = choice.labels
-        for values in product(*sweep.values()):
-            point = dict(zip(sweep, values, strict=True))
-            if not scenario.where or truth(scenario.where, {**unused, **labels, **point}) > 0:
-                allowed.append((choice, point))
-        if len(allowed) > limits.MAX_CELLS:
-            fault = f"sweep: at least {len(allowed):,} cells are left by where"
-            raise _over_limit(fault, limits.MAX_CELLS, "Use fewer values")
+        points = list(islice(_points_of(scenario, choice, sweep), limits.MAX_CELLS + 1))
+        count += len(points)
+        if count > limits.MAX_CELLS:
+            raise over_limit(f"sweep: at least {count:,} cells are left by where", limits.MAX_CELLS, "Use fewer values")
+        if points:
+            allowed[choice] = points
     if not allowed:
         raise InputError("where: no cell is left; loosen it")
     return allowed
 
 
-def _over_limit(fault: str, limit: int, remedy: str) -> InputError:
-    return InputError(f"{fault}; the limit is {limit:,}. {remedy}")
+def _points_of(scenario: Scenario, choice: Choice, sweep: Sweep) -> Iterator[Point]:
+    """Those that `where` allows. A condition on a variable that a cell does not use does not remove it."""
+    fixed = {**dict.fromkeys(scenario.sweep), **choice.labels}
+    names = []
+    for condition in scenario.where:
+        with located(f"where: {condition}"):
+            names += [name for name in parse(condition).names if name in sweep]
+
+    @cache
+    def is_allowed(*values: Value) -> bool:
+        return truth(scenario.where, {**fixed, **dict(zip(names, values, strict=True))}) > 0
+
+    for values in product(*sweep.values()):
+        point = dict(zip(sweep, values, strict=True))
+        if not scenario.where or is_allowed(*[point[name] for name in names]):
+            yield point
 
 
 def _check_labels(scenario: Scenario) -> None:
@@ -103,7 +123,7 @@ def _check_sweep(scenario: Scenario, sweep: Sweep, own_sweeps: list[Sweep]) -> N
     cells = sum(prod(len(values) for values in own.values()) for own in own_sweeps)
     limit = limits.MAX_GRID if scenario.where else limits.MAX_CELLS
     if cells > limit:
-        raise _over_limit(f"sweep: the grid has {cells:,} cells", limit, "Use fewer values")
+        raise over_limit(f"sweep: the grid has {cells:,} cells", limit, "Use fewer values")
 
 
 def _check_quoted_words(scenario: Scenario, sweep: Sweep, choices: list[Choice]) -> None:
@@ -116,27 +136,3 @@ def _check_quoted_words(scenario: Scenario, sweep: Sweep, choices: list[Choice])
         if isinstance(given, str):
             with located(key):
                 check_words(given, sorted(words))
-
-
-def _check_sizes(scenario: Scenario, entries: list[Entry]) -> None:
-    runs = sum(entry.runs for entry in entries)
-    if runs > limits.MAX_RUNS:
-        raise _over_limit(f"runs: there are {runs:,} in all", limits.MAX_RUNS, "Use fewer runs or cells")
-
-    coordinates = sum(entry.runs * entry.cell.d for entry in entries)
-    if coordinates > limits.MAX_COORDINATES:
-        fault = f"runs: their last iterates hold {coordinates:,} numbers"
-        raise _over_limit(fault, limits.MAX_COORDINATES, "Use fewer runs or cells")
-
-    if scenario.trace is not None:
-        traced = sum(_traced_numbers(scenario.trace, entry) for entry in entries)
-        if traced > limits.MAX_TRACE_VALUES:
-            fault = f"trace: it would hold {traced:,} numbers"
-            raise _over_limit(fault, limits.MAX_TRACE_VALUES, "Lower its points, runs or paths")
-
-
-def _traced_numbers(trace: Trace, entry: Entry) -> int:
-    points = min(trace.points, int(entry.cell.max_steps) + 1)
-    quantities = min(trace.runs, entry.runs) * (_ALWAYS_TRACED + len(entry.cell.measures))
-    coordinates = min(trace.paths, entry.runs) * entry.cell.d
-    return points * (quantities + coordinates)

@@ -1,6 +1,7 @@
 """The `[sweep]` table: its variables' names and values."""
 
 import keyword
+import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
@@ -64,7 +65,7 @@ def _check_name(name: str, taken: Collection[str]) -> None:
 def _values(given: object) -> list[Value]:
     if isinstance(given, dict):
         # Rounding makes a widened range repeat its old values exactly.
-        return [_to_twelve_digits(value) for value in Range.read(given).values()]
+        return [_to_twelve_digits(value) for value in Range.read(given).values().tolist()]
     if isinstance(given, Iterable) and not isinstance(given, str):
         return [_value(item) for item in given]
     return [_value(given)]
@@ -80,7 +81,7 @@ def _value(given: object) -> Value:
     number = read_number(given)
     # np.linspace gives 0.060000000000000005 for 0.06. But a decay rate just below 1 must stay below it.
     rounded = _to_twelve_digits(number)
-    is_rounding_error = abs(rounded - number) <= 2 * np.spacing(abs(number))
+    is_rounding_error = abs(rounded - number) <= 2 * math.ulp(number)
     return rounded if is_rounding_error and rounded != 1 else number
 
 
