@@ -3,6 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
+from saddlesim import limits
+from saddlesim.engine.group import Group
 from saddlesim.engine.header import CURSOR, STEPS
 from saddlesim.running.demand import Demand
 from saddlesim.running.plan import PlacedGroup, Plan
@@ -10,9 +12,31 @@ from saddlesim.running.records import identifiers, list_column
 from saddlesim.running.slices import RunBatch
 from saddlesim.storage import columns
 
+# A state within these is in proportion to the run's row, which holds x.
+_VECTORS_IN_A_SMALL_STATE = 8
+_OTHER_ROWS_IN_A_SMALL_STATE = 256
+
+
+def _has_large_states(group: Group) -> bool:
+    return group.state_rows > _VECTORS_IN_A_SMALL_STATE * group.d + _OTHER_ROWS_IN_A_SMALL_STATE
+
+
+def keeps_spent_states(plan: Plan, demand: Demand, group: Group) -> bool:
+    """Whether the runs of a group keep their states when they have spent their budget.
+
+    If not, they begin again under a larger max_steps, and come to the same bits.
+    """
+    if not _has_large_states(group):
+        return True
+    large = [placed for placed in plan.groups if _has_large_states(placed.group)]
+    numbers = sum(int(demand.runs[placed.positions].sum()) * placed.group.state_rows for placed in large)
+    return numbers <= limits.MAX_LARGE_STATE_NUMBERS
+
 
 def states_of(plan: Plan, demand: Demand, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
-    """All that each run of a batch needs in order to go on."""
+    """All that each run of a batch needs in order to go on. Finished runs are subject to `keeps_spent_states`."""
+    if not keeps_spent_states(plan, demand, placed.group):
+        batch = batch[batch.running]
     runs, points, per_point = batch.traces.shape
     recorded = batch.columns[:, CURSOR].astype(int) * per_point
     # The random streams are integers kept among the floats, so the state is stored as its bits.

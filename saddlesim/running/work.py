@@ -37,19 +37,19 @@ class _SavedStates:
             tables.append(table.filter(usable))
             keys_by_table.append(keys[usable])
 
-        self._keys = np.empty(0, int)
+        self._keys = self._rows = np.empty(0, int)
         self._table = pa.table({})
         if tables:
-            table = pa.concat_tables(tables)
-            furthest_first = np.argsort(-table[columns.STEPS].to_numpy())
+            self._table = pa.concat_tables(tables)
+            furthest_first = np.argsort(-self._table[columns.STEPS].to_numpy())
             self._keys, firsts = np.unique(np.concatenate(keys_by_table)[furthest_first], return_index=True)
-            self._table = table.take(furthest_first[firsts])
+            self._rows = furthest_first[firsts]
 
     def has(self, keys: np.ndarray) -> np.ndarray:
         return np.isin(keys, self._keys)
 
     def of(self, keys: np.ndarray) -> pa.Table:
-        return self._table.take(np.searchsorted(self._keys, keys))
+        return self._table.take(self._rows[np.searchsorted(self._keys, keys)])
 
 
 def _backlogs_of_group(
