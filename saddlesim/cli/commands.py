@@ -1,0 +1,145 @@
+"""The commands. Each imports what it needs, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import saddlesim
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+ScenarioArgument = Annotated[
+    str, typer.Argument(help="A TOML file, or the name of a shipped scenario.", show_default=False)
+]
+FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.", show_default=False)]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key, such as runs=256 or optimizer.eps=1e-4."),
+]
+QuickOption = Annotated[bool, typer.Option("--quick", help="Use the smaller variant in [quick].")]
+ThreadsOption = Annotated[int | None, typer.Option(metavar="N", help="Default: every core.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(saddlesim.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """How stochastic optimizers escape saddle points."""
+
+
+@app.command()
+def run(
+    scenario: ScenarioArgument,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: results/NAME. Runs that are there are reused.")
+    ] = None,
+    settings: SetOption = None,
+    quick: QuickOption = False,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Run a scenario, print its summary, and save its results and figures."""
+    from saddlesim.cli.run import run_scenario
+
+    run_scenario(scenario, out, settings or [], quick=quick, threads=threads, scheduler=scheduler)
+
+
+@app.command()
+def reproduce(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Studies or their scenarios. Default: all studies.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Each scenario gets a folder in it.")] = Path("results"),
+    figures: Annotated[Path | None, typer.Option(metavar="DIR", help="Put all the figures here instead.")] = None,
+    quick: QuickOption = False,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Run the shipped studies, draw their figures, and judge their claims."""
+    from saddlesim.cli.run import reproduce_studies
+
+    reproduce_studies(names or [], out, figures, quick=quick, threads=threads, scheduler=scheduler)
+
+
+@app.command()
+def explain(scenario: ScenarioArgument, settings: SetOption = None, quick: QuickOption = False) -> None:
+    """Check a scenario without running it, and say what theory expects."""
+    from saddlesim.cli.explain import print_diagnoses
+    from saddlesim.running.execution import prepare
+    from saddlesim.scenario.changes import parse_settings
+    from saddlesim.scenario.reading import opened
+
+    with opened(scenario, parse_settings(settings or []), quick=quick) as given:
+        print_diagnoses(prepare(given))
+
+
+@app.command()
+def critical(
+    scenario: ScenarioArgument,
+    settings: SetOption = None,
+    radius: Annotated[float, typer.Option(help="How far from the start to look.")] = 2.0,
+    tries: Annotated[int, typer.Option(help="How many points to search from.")] = 500,
+) -> None:
+    """List the critical points of a scenario's landscapes, with their Hessians' eigenvalues."""
+    from saddlesim.cli.explain import print_critical_points
+    from saddlesim.scenario.changes import parse_settings
+    from saddlesim.scenario.grid import expand
+    from saddlesim.scenario.reading import opened
+
+    with opened(scenario, parse_settings(settings or [])) as given:
+        print_critical_points(expand(given), radius, tries)
+
+
+@app.command()
+def plot(
+    folder: FolderArgument, file_format: Annotated[str, typer.Option("--format", metavar="png|pdf|svg")] = "png"
+) -> None:
+    """Draw the figures of saved results."""
+    for path in saddlesim.load(folder).save_figures(folder, file_format.lower().lstrip(".")):
+        print(path)
+
+
+@app.command()
+def report(folder: FolderArgument) -> None:
+    """Write one HTML page of saved results, and their summary in Markdown and LaTeX."""
+    from saddlesim.files import write_text
+    from saddlesim.storage.folder import LATEX_FILE, MARKDOWN_FILE, REPORT_FILE
+
+    result = saddlesim.load(folder)
+    files = {REPORT_FILE: result.to_html(), MARKDOWN_FILE: result.to_markdown(), LATEX_FILE: result.to_latex()}
+    for name, text in files.items():
+        write_text(folder.expanduser() / name, text)
+        print(folder / name)
+
+
+@app.command()
+def compare(
+    folder: FolderArgument,
+    optimizer: Annotated[str, typer.Argument(help="An optimizer's label.")],
+    baseline: Annotated[str, typer.Argument(help="The label to compare it with.")],
+    y: Annotated[str | None, typer.Option(metavar="COLUMN", help="What to compare. Default: steps.")] = None,
+) -> None:
+    """Show one optimizer's speed-up over another, from paired runs."""
+    from saddlesim.cli.printing import print_table
+    from saddlesim.present.text_tables import comparison_text
+
+    comparison = saddlesim.load(folder).compare(optimizer, baseline, y)
+    print_table(comparison_text(comparison))
+
+
+@app.command("list")
+def list_() -> None:
+    """Show the components with their parameters, and the shipped scenarios."""
+    from saddlesim.cli.listing import print_catalogue
+
+    print_catalogue()
