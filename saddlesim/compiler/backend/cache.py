@@ -1,28 +1,23 @@
 """Compile source once, and keep it in the user's cache folder under a hash of all that goes in."""
 
 import hashlib
-import importlib.util
-import os
+import platform
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-import platformdirs
-
 from saddlesim import lanes
+from saddlesim.compiler.backend import cache_folder
 from saddlesim.errors import InputError
-from saddlesim.files import replacing
 
 _LOADING = threading.Lock()
 
 
-def folder() -> Path:
-    return Path(os.environ.get("SADDLESIM_CACHE") or platformdirs.user_cache_path("saddlesim"))
-
-
 def can_compile() -> bool:
+    """Whether Numba's compiler is switched on."""
     import numba
 
     return not numba.config.DISABLE_JIT
@@ -30,7 +25,8 @@ def can_compile() -> bool:
 
 @cache
 def _toolchain() -> bytes:
-    """What a kernel depends on besides its own text. Numba would notice no edit in `lanes`."""
+    """What a kernel depends on besides its own text."""
+    import llvmlite
     import numba
 
     from saddlesim.lanes.processor import features
@@ -40,27 +36,42 @@ def _toolchain() -> bytes:
             "NUMBA_DISABLE_JIT is set, and runs need compiled kernels; unset it. "
             "To step through a component in a debugger, use ss.check, which runs it on plain NumPy"
         )
+    versions = f"{sys.version} {numba.__version__} {llvmlite.__version__}"
+    machine = f"{sys.platform} {platform.machine()} {features()}"
     sources = sorted(Path(lanes.__file__).parent.glob("*.py"))
-    return f"{sys.version} {numba.__version__} {features()}".encode() + b"".join(map(Path.read_bytes, sources))
+    return f"{versions} {machine}".encode() + b"".join(map(Path.read_bytes, sources))
 
 
 @cache
 def load(source: str) -> ModuleType:
-    """Import source as a module of its own, so that each kernel has its own index in Numba's cache."""
+    """Run source as a module of its own, whose functions are compiled or else read from the cache."""
+    if threading.current_thread() is not threading.main_thread():
+        return _module_of(source)
+    # Ctrl-C goes to the main thread. Inside LLVM it would have to wait, or be lost in a callback.
+    compiler = ThreadPoolExecutor(1, thread_name_prefix="saddlesim-compiler")
+    try:
+        return compiler.submit(_module_of, source).result()
+    finally:
+        compiler.shutdown(wait=False)
+
+
+def _module_of(source: str) -> ModuleType:
+    from saddlesim.compiler.backend.machine_code import checked_caching
+
     with _LOADING:
         name = "saddlesim_" + hashlib.sha256(_toolchain() + source.encode()).hexdigest()[:24]
-        if name not in sys.modules:
-            path = folder() / f"{name}.py"
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with replacing(path) as draft:
-                    draft.write_text(source, encoding="utf-8")
-            spec = importlib.util.spec_from_file_location(name, path)
-            assert spec and spec.loader
-            sys.modules[name] = module = importlib.util.module_from_spec(spec)
-            try:
-                spec.loader.exec_module(module)
-            except BaseException:
-                del sys.modules[name]
-                raise
-        return sys.modules[name]
+        if name in sys.modules:
+            return sys.modules[name]
+        # The copy on the disk is for people and tracebacks. What runs is the text in hand, which cannot be damaged.
+        file_name = f"{name}.py"
+        if cache_folder.read(file_name) != source.encode():
+            cache_folder.write(file_name, source.encode())
+        code = compile(source, Path(cache_folder.folder() or "", file_name), "exec")
+        sys.modules[name] = module = ModuleType(name)
+        try:
+            with checked_caching(name):
+                exec(code, vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+        return module
