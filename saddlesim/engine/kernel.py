@@ -34,6 +34,10 @@ class Kernel:
     def of(cls, program: Program, width: int, may_unroll: bool = False) -> Kernel:
         return cls(write(program, width, may_unroll), width)
 
+    def with_shared(self, shared: np.ndarray) -> Kernel:
+        """The same code, with other shared numbers."""
+        return Kernel(self.source._replace(shared=shared), self.width)
+
     def compile(self) -> tuple[Callable[..., int], int]:
         """The driver, and the address of the kernel."""
         return load(_driver_source()).drive, load(self.source.text).advance.address

@@ -15,9 +15,10 @@ from saddlesim.running.demand import Demand
 from saddlesim.running.handover import hand_over
 from saddlesim.running.journal import Journal
 from saddlesim.running.plan import Plan
+from saddlesim.running.pool import Workers
 from saddlesim.running.scheduler import Scheduler
 from saddlesim.running.work import backlogs
-from saddlesim.running.workers import Workers, open_workers
+from saddlesim.running.workers import open_workers
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario
 from saddlesim.storage import columns
@@ -111,9 +112,10 @@ def _compute(
             bar = stack.enter_context(progress_bar(plan, counts))
         try:
             for done in scheduler:
-                journal.note(done)
-                if bar is not None:
-                    bar.add(places[done.backlog].positions, done.steps, done.finished_runs)
+                if done is not None:
+                    journal.note(done)
+                    if bar is not None:
+                        bar.add(places[done.backlog].positions, done.steps, done.finished_runs)
                 if journal.is_due():
                     journal.save(scheduler)
         finally:

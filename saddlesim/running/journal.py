@@ -7,10 +7,10 @@ import pyarrow as pa
 from saddlesim.running.backlog import Backlog
 from saddlesim.running.demand import Demand
 from saddlesim.running.plan import PlacedGroup, Plan
+from saddlesim.running.pool import Workers
 from saddlesim.running.records import is_traced, out_of_budget, rows_of, traces_of
 from saddlesim.running.scheduler import Scheduler, Slice
 from saddlesim.running.states import states_of
-from saddlesim.running.workers import Workers
 from saddlesim.storage.folder import Part
 from saddlesim.storage.manifest import record_work
 from saddlesim.storage.tables import Tables
@@ -59,11 +59,13 @@ class Journal:
         self._writer = writer
         self._workers = workers
         self._unsaved: list[tuple[Part, pa.Table]] = []
+        self._has_news = False
         self._began = time.monotonic()
         self._last_saved = self._began
 
     def note(self, done: Slice) -> None:
         """Take in the runs that a slice finished."""
+        self._has_news = True
         batch = done.finished
         if len(batch) == 0:
             return
@@ -85,6 +87,8 @@ class Journal:
 
     def is_due(self) -> bool:
         """Whether it is time to save. Saves grow rarer, so that a night's work is not a million files."""
+        if not self._has_news:
+            return False
         now = time.monotonic()
         pause = min(max(_SHARE_AT_RISK * (now - self._began), _SHORTEST_PAUSE), _LONGEST_PAUSE)
         unsaved_bytes = sum(table.nbytes for _, table in self._unsaved)
@@ -114,4 +118,5 @@ class Journal:
         ]
         if states:
             self._writer.checkpoint(pa.concat_tables(states), self._tables.edition)
+        self._has_news = False
         self._last_saved = time.monotonic()
