@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from saddlesim.analysis.requests import check_requests, wants_predictions
 from saddlesim.analysis.summary import summarise
+from saddlesim.running import interrupts
 from saddlesim.running.blas import one_blas_thread
 from saddlesim.running.contours import contours_of
 from saddlesim.running.demand import Demand
@@ -103,7 +104,7 @@ def _compute(
     places = backlogs(plan, Demand(tables), missing, states, workers.count())
     scheduler = Scheduler(list(places), workers)
     journal = Journal(plan, tables, places, writer, workers)
-    with ExitStack() as stack:
+    with interrupts.postponed(), ExitStack() as stack:
         bar = None
         if progress:
             # Rich is slow to import, and most scripts show no bar.

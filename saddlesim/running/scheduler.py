@@ -3,12 +3,14 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import nullcontext
 from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 
 from saddlesim.engine.header import STEPS
+from saddlesim.running import interrupts
 from saddlesim.running.backlog import Backlog
 from saddlesim.running.pool import Workers
 from saddlesim.running.slices import Advanced, RunBatch
@@ -59,6 +61,7 @@ class Scheduler:
                     yield done  # even on the way out, since its finished runs are nowhere else
             if not returned:
                 yield None
+            interrupts.check()  # here, between slices, the caller has a whole state to save
             self._workers.attend(self._usable_threads)
             self._submit()  # a cluster may have grown
 
@@ -93,7 +96,9 @@ class Scheduler:
         most_in_flight = threads + 1
         for backlog in self._backlogs:
             while backlog.waiting > 0 and len(self._in_flight) < most_in_flight:
-                batch = backlog.take(threads)
+                # Random starts may have to wait for the compiler. Runs that have not begun have nothing to lose.
+                with nullcontext() if backlog.begun else interrupts.allowed():
+                    batch = backlog.take(threads)
                 self._in_flight[self._workers.submit(backlog.kernels, batch, backlog.pace)] = backlog, batch
             if len(self._in_flight) >= most_in_flight:
                 break
