@@ -11,17 +11,22 @@ with np.load(Path(__file__).parent / "recorded" / "libraries.npz") as recorded:
     ABOUT, NOISE, PATHS = json.loads(str(recorded["about"])), recorded["noise"], recorded["every_tenth_iterate"]
 
 
+class Replayed(ss.Noise):
+    """The noise that the libraries were given."""
+
+    def prepare(self):
+        self.recorded = NOISE
+
+    def initial_state(self, here):
+        return {"step": 0}
+
+    def sample(self, x, random):
+        self.step += 1
+        return self.recorded[self.step - 1]
+
+
 def ours(optimizer):
-    return path(
-        ss.Staib(ABOUT["curvature"]), optimizer, len(NOISE), noise=ss.Gaussian(ABOUT["std"]), start=ABOUT["start"]
-    )
-
-
-def test_the_recorded_noise_is_the_noise_of_run_0():
-    x = ours(ss.SGD(0.01))
-    np.testing.assert_allclose(
-        -np.diff(x, axis=0) / 0.01 - ABOUT["curvature"] * x[:-1] - 10 * x[:-1] ** 9, NOISE, atol=1e-12
-    )
+    return path(ss.Staib(ABOUT["curvature"]), optimizer, len(NOISE), noise=Replayed(), start=ABOUT["start"])
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ import jax
 import numpy as np
 import optax
 import torch
-from reference import NOISE, Draws
 
 jax.config.update("jax_enable_x64", True)
 STEPS, CURVATURE, START, STD = 1000, [1.0, 0.3, -0.1], [0.3, -0.2, 0.1], [1.0, 0.5, 0.1]
@@ -59,8 +58,7 @@ def with_optax(name, keys, rate, noise):
 
 
 if __name__ == "__main__":
-    draws = Draws(0, 0, NOISE)
-    noise = np.array([STD * draws.normal(3) for _ in range(STEPS)])
+    noise = STD * np.random.default_rng(0).standard_normal((STEPS, 3))
     cases, paths = [], []
     for name, keys, *libraries in METHODS:
         for convention, run, library in zip(("torch", "optax"), (with_torch, with_optax), libraries, strict=True):
@@ -72,7 +70,6 @@ if __name__ == "__main__":
         "optax": optax.__version__,
         "curvature": CURVATURE,
         "start": START,
-        "std": STD,
         "cases": cases,
     }
     np.savez_compressed(
