@@ -15,11 +15,15 @@ class Draws:
         return (self.bits.random_raw(n) >> 12) / 2.0**52
 
     def normal(self, n):
-        first, second = self.bits.random_raw((-(-n // 2), 2)).T
-        radius = np.sqrt(-2 * np.log(1 - (first >> 12) / 2.0**52)) * np.where(second & 1, -1, 1)
-        angle = ((second >> 12) / 2.0**52 - 0.5) * np.pi / 2
-        pairs = np.where(second & 2, [np.sin(angle), np.cos(angle)], [np.cos(angle), np.sin(angle)])
-        return (radius * pairs).T.ravel()[:n]
+        return self.box_muller(self.bits.random_raw(-(-n // 2)))[:n]
+
+    @staticmethod
+    def box_muller(words):
+        """A sign, 40 bits for the radius, and 23 for an angle in a half turn. Each stands for its interval's middle."""
+        u = ((words >> 23 & 2**40 - 1) + 0.5) / 2**40
+        radius = np.sqrt(-2 * np.log(u)) * np.where(words >> 63, -1, 1)
+        angle = np.pi * ((((words & 2**23 - 1) + 0.5) / 2**23 + 0.5) % 1 - 0.5)
+        return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]).ravel()
 
 
 def turn(d, degrees):
@@ -47,8 +51,7 @@ def path(
     start,
     steps,
     *,
-    run=0,
-    seed=0,
+    draws,
     eta,
     beta=0.99,
     init="zero",
@@ -60,9 +63,12 @@ def path(
     diagonal=False,
     **root,
 ):
-    """x <- x - eta A g. `gradient` and `cov` are in the optimizer's frame; cov is a pair of it and a factor."""
+    """x <- x - eta A g. `gradient` and `cov` are in the optimizer's frame; cov is a pair of it and a factor.
+
+    `draws` gives the run's stream for a purpose.
+    """
     (cov, factor), x, d = cov, np.array(start, float), len(start)
-    noise, own = Draws(seed, run, NOISE), Draws(seed, run, OPTIMIZER)
+    noise, own = draws(NOISE), draws(OPTIMIZER)
 
     def true_moment():
         return np.outer(gradient(x), gradient(x)) + cov

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from reference import Draws
 
 import saddlesim as ss
+from saddlesim.compiler.operations.draws import Normals
 from saddlesim.engine.compiled import CompiledFunction
 
 ROOT = Path(__file__).parent.parent
@@ -36,6 +38,12 @@ beta = "1 - eta**(2/3)"
 name = "second_order"
 tau = 1e-3
 """
+
+
+class RoundedDraws(Draws):
+    """The reference's stream, with normals rounded as a kernel's are. `test_random.py` holds them to the plain ones."""
+
+    box_muller = staticmethod(Normals(2).from_words)
 
 
 def saddle(optimizer=None, **keys):

@@ -11,14 +11,27 @@ from numba.core.datamodel import DataModelManager
 from numba.core.typing.templates import AbstractTemplate, Signature, infer_global
 from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
-type Kind = Literal["real", "bits", "mask"]
+type Kind = Literal["real", "bits", "mask", "single", "half_word"]
 type Values = Sequence[ir.Value]
 # What an intrinsic tells Numba: its signature for the given types, and the function that emits its code.
 type Definition = tuple[Signature, Callable[[BaseContext, ir.IRBuilder, Signature, Values], ir.Value]]
 
 type _Instruction = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
 
-_ELEMENTS = {"real": ir.DoubleType(), "bits": ir.IntType(64), "mask": ir.IntType(1)}
+_ELEMENTS = {
+    "real": types.float64,
+    "bits": types.uint64,
+    "mask": types.boolean,
+    "single": types.float32,
+    "half_word": types.uint32,
+}
+_LLVM_ELEMENTS = {
+    "real": ir.DoubleType(),
+    "bits": ir.IntType(64),
+    "mask": ir.IntType(1),
+    "single": ir.FloatType(),
+    "half_word": ir.IntType(32),
+}
 _OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -38,7 +51,7 @@ class Lanes(types.Type):
     def __init__(self, kind: Kind, width: int) -> None:
         self.kind, self.width = kind, width
         # A lone run gets plain scalars, which leaves LLVM free to vectorise across its coordinates.
-        self.llvm = ir.VectorType(_ELEMENTS[kind], width) if width > 1 else _ELEMENTS[kind]
+        self.llvm = ir.VectorType(_LLVM_ELEMENTS[kind], width) if width > 1 else _LLVM_ELEMENTS[kind]
         super().__init__(f"{kind}{width}")
 
 
@@ -74,9 +87,8 @@ def spread(context: BaseContext, builder: ir.IRBuilder, value: ir.Value, source:
     _align_stack(builder.function)
     if isinstance(source, Lanes):
         return value
-    element = {"real": types.float64, "bits": types.uint64, "mask": types.boolean}[target.kind]
     index = ir.IntType(32)
-    value = context.cast(builder, value, source, element)
+    value = context.cast(builder, value, source, _ELEMENTS[target.kind])
     if target.width == 1:
         return value
     first = builder.insert_element(target.llvm(ir.Undefined), value, index(0))
@@ -89,7 +101,7 @@ def _binary(
     """Lower operators straight to instructions: an overload would compile a function for each."""
 
     def instruction_for(lanes: Lanes) -> _Instruction | None:
-        return on_reals if lanes.kind == "real" else on_others
+        return on_reals if lanes.kind in ("real", "single") else on_others
 
     def typer(a: types.Type, b: types.Type) -> Lanes | None:
         lanes = a if isinstance(a, Lanes) else b

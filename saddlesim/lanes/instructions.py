@@ -14,7 +14,17 @@ from numba.core.base import BaseContext
 from numba.core.typing.templates import Signature
 from numba.extending import intrinsic
 
-from saddlesim.lanes.annotations import Bits, BitsOperand, FloatPointer, Mask, Pointer, RealOperand, Reals
+from saddlesim.lanes.annotations import (
+    Bits,
+    BitsOperand,
+    FloatPointer,
+    HalfWords,
+    Mask,
+    Pointer,
+    RealOperand,
+    Reals,
+    Singles,
+)
 from saddlesim.lanes.datatypes import Definition, Kind, Lanes, Rows, Values, spread
 
 # From a builder and the operands' values, to the result's.
@@ -28,7 +38,8 @@ def _llvm(name: str) -> _Emit:
     def emit(builder: ir.IRBuilder, *args: ir.Value) -> ir.Value:
         vector = args[0].type
         kind = ir.FunctionType(vector, [vector] * len(args))
-        suffix = f"v{vector.count}f64" if isinstance(vector, ir.VectorType) else "f64"
+        is_vector = isinstance(vector, ir.VectorType)
+        suffix = f"v{vector.count}{vector.element.intrinsic_name}" if is_vector else vector.intrinsic_name
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.{suffix}"), args)
 
     return emit
@@ -114,11 +125,14 @@ def _spreading(kind: Kind) -> _Definer:
 
 
 def _horner(_: object, x: Lanes, coefficients: types.UniTuple) -> Definition:
+    # In float32 a second rounding would show far above that of the steps, so it is never allowed.
+    multiply_add = _llvm("fma" if x.kind == "single" else "fmuladd")
+
     def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
         terms = [spread(context, builder, c, types.float64, x) for c in cgutils.unpack_tuple(builder, args[1])]
         total = terms.pop()
         while terms:
-            total = _llvm("fmuladd")(builder, total, args[0], terms.pop())
+            total = multiply_add(builder, total, args[0], terms.pop())
         return total
 
     return x(x, coefficients), lower
@@ -195,6 +209,18 @@ as_bits: Callable[[Reals], Bits] = intrinsic(_converting(ir.IRBuilder.bitcast, "
 # The same number. A real that no integer can hold gives anything.
 to_real: Callable[[Bits], Reals] = intrinsic(_converting(ir.IRBuilder.sitofp, "real"))
 unguarded_to_integer: Callable[[Reals], Bits] = intrinsic(_converting(ir.IRBuilder.fptosi, "bits"))
+
+# Normal draws are made in float32, where a register holds twice as many lanes.
+low_half: Callable[[Bits], HalfWords] = intrinsic(_converting(ir.IRBuilder.trunc, "half_word"))
+as_single: Callable[[HalfWords], Singles] = intrinsic(_converting(ir.IRBuilder.bitcast, "single"))
+as_half_word: Callable[[Singles], HalfWords] = intrinsic(_converting(ir.IRBuilder.bitcast, "half_word"))
+to_single: Callable[[HalfWords], Singles] = intrinsic(_converting(ir.IRBuilder.sitofp, "single"))
+widened: Callable[[Singles], Reals] = intrinsic(_converting(ir.IRBuilder.fpext, "real"))
+single_sqrt: Callable[[Singles], Singles] = intrinsic(lambda _, x: _on_lanes(_llvm("sqrt"), x, kind="single"))
+single_fma: Callable[[Singles, float, Singles], Singles] = intrinsic(
+    lambda _, a, b, c: _on_lanes(_llvm("fma"), a, b, c, kind="single")
+)
+single_horner: Callable[[Singles, tuple[float, ...]], Singles] = intrinsic(_horner)
 
 # The second argument in every lane, as wide as the first.
 full: Callable[[Reals | Bits | Pointer, RealOperand], Reals] = intrinsic(_spreading("real"))

@@ -2,14 +2,25 @@
 
 from math import log, pi
 
-from saddlesim.lanes.annotations import Bits, Pointer
+from saddlesim.lanes.annotations import Bits, HalfWords, Pointer, Singles
 from saddlesim.lanes.datatypes import inline
-from saddlesim.lanes.exponential import ONE, split
-from saddlesim.lanes.instructions import as_bits, as_real, fma, horner, sqrt, where
-from saddlesim.lanes.series import ATANH
-from saddlesim.lanes.trigonometric import near_zero
+from saddlesim.lanes.exponential import ONE
+from saddlesim.lanes.instructions import (
+    as_bits,
+    as_half_word,
+    as_real,
+    as_single,
+    low_half,
+    single_fma,
+    single_horner,
+    single_sqrt,
+    to_single,
+    widened,
+)
+from saddlesim.lanes.series import MINUS_TWO_LOG, WIDE_COS, WIDE_SIN
 
-_MINUS_TWO_LOG = (-4.0, *(-2.0 * c for c in ATANH))
+_SIGN = 0x80000000
+_ONE, _ROOT_HALF = 0x3F800000, 0x3F3504F3  # as the bits of a float32
 _MINUS_TWO_LN2 = -2.0 * log(2.0)
 
 
@@ -32,19 +43,27 @@ def uniforms(out: Pointer, stream: Pointer, count: int) -> None:
 
 
 @inline
-def normals(out: Pointer, work: Pointer, stream: Pointer, pairs: int) -> None:
-    """Standard normals by Box and Muller's method, two from each two words, with no branch.
+def _radius(high: HalfWords, low: HalfWords) -> Singles:
+    """sqrt(-2 log u), where u is uniform on (0, 1), from 31 bits of `high` and then 9 of `low`."""
+    scaled = single_fma(to_single((low >> 22) | 1), 2.0**-10, to_single(high & 0x7FFFFFFF))  # 2^31 u
+    # u = 2^k m, with m between sqrt(1/2) and sqrt(2).
+    bits = as_half_word(scaled) + (_ONE - _ROOT_HALF)
+    k = to_single((bits >> 23) - (127 + 31))
+    t = as_single((bits & 0x7FFFFF) + _ROOT_HALF) - 1.0
+    return single_sqrt(single_fma(k, _MINUS_TWO_LN2, t * single_horner(t, MINUS_TWO_LOG)))
 
-    The first word gives the radius. The second gives an angle in a quarter turn, a swap and a sign.
-    Two short loops overlap better in the processor than one long chain does.
+
+@inline
+def normals(out: Pointer, stream: Pointer, pairs: int) -> None:
+    """Standard normals by Box and Muller's method in float32, two from each word, with no branch.
+
+    From the top of the word down, 1 bit gives the sign, 40 the radius, and 23 an angle in a half turn.
     """
     for i in range(pairs):
-        work[i], m = split(2.0 - as_real((next_bits(stream) >> 12) | ONE))
-        out[2 * i], out[2 * i + 1] = (m - 1.0) / (m + 1.0), as_real(next_bits(stream))
-    for i in range(pairs):
-        s, word = out[2 * i], as_bits(out[2 * i + 1])
-        radius = sqrt(fma(work[i], _MINUS_TWO_LN2, s * horner(s * s, _MINUS_TWO_LOG)))
-        radius = as_real(as_bits(radius) ^ (word << 63))
-        sine, cosine = near_zero(fma(as_real((word >> 12) | ONE), pi / 2, -0.75 * pi))
-        swap = (word << 62) < 0
-        out[2 * i], out[2 * i + 1] = radius * where(swap, sine, cosine), radius * where(swap, cosine, sine)
+        word = next_bits(stream)
+        high, low = low_half(word >> 32), low_half(word)
+        radius = as_single(as_half_word(_radius(high, low)) ^ (high & _SIGN))
+        angle = to_single((low << 9) | 256) * (pi / 2**32)
+        square = angle * angle
+        out[2 * i] = widened(radius * single_horner(square, WIDE_COS))
+        out[2 * i + 1] = widened(radius * (angle * single_horner(square, WIDE_SIN)))

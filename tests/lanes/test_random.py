@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from reference import NOISE, Draws
 from scipy import stats
-from support import compiled
+from support import RoundedDraws, compiled
 
 from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.lanes.seeding import PURPOSES, stream_states
@@ -35,9 +35,25 @@ def test_bits_equal_numpys_sfc64():
         np.testing.assert_array_equal(after[run].view(np.uint64), stream.bits.state["state"]["state"])
 
 
-def test_normals_equal_plain_box_muller():
-    for run, ours in enumerate(draw("standard_normal", 2001, 5)):
-        np.testing.assert_allclose(ours, Draws(7, run, NOISE).normal(2001), rtol=0, atol=1e-14)
+def test_normals_have_the_same_bits_in_a_kernel_and_on_numpy():
+    for run, ours in enumerate(draw("standard_normal", 20_001, 5)):
+        np.testing.assert_array_equal(ours, RoundedDraws(7, run, NOISE).normal(20_001))
+
+
+def test_normals_are_box_and_mullers_to_the_precision_of_float32():
+    """Shifting the words down gives small uniforms, and so radii all the way out."""
+    words = np.random.SFC64(0).random_raw((41, 5000))
+    words = (words & 2**63 + 2**23 - 1 | (words & 2**63 - 1) >> np.arange(41, dtype=np.uint64)[:, None]).ravel()
+    ours, plain = (kind.box_muller(words).reshape(-1, 2) for kind in (RoundedDraws, Draws))
+    radius = np.hypot(*plain.T)[:, None]
+    # Rounding u to float32 moves the square of the radius by up to 2^-23.
+    assert (np.abs(ours - plain) <= 4e-7 * radius + 2.0**-23 / radius).all()
+    assert radius.max() == pytest.approx(7.54, abs=0.005)
+
+
+def test_the_extreme_words_give_finite_normals():
+    ours = RoundedDraws.box_muller(np.array([0, 2**63 - 1, 2**63, 2**64 - 1], np.uint64))
+    np.testing.assert_allclose(ours, [7.539, 0, 0, 0, -7.539, 0, 0, 0], atol=1e-3)
 
 
 def faults(z):
@@ -48,6 +64,10 @@ def faults(z):
     p_values = {
         "distribution": stats.kstest(flat[:1_000_000], "norm").pvalue,
         "variance": 2 * stats.norm.sf(abs(np.mean(flat**2) - 1) * np.sqrt(n / 2)),
+        "mean": 2 * stats.norm.sf(abs(np.mean(flat)) * np.sqrt(n)),
+        "skewness": stats.skewtest(flat).pvalue,
+        "kurtosis": stats.kurtosistest(flat).pvalue,
+        "pairs": stats.pearsonr(*pairs.T).pvalue,
         "angle": stats.chisquare(sectors).pvalue,
         "steps": stats.pearsonr(z[:, :-1].ravel() ** 2, z[:, 1:].ravel() ** 2).pvalue,
         "runs": stats.pearsonr(z[:-1].ravel(), z[1:].ravel()).pvalue,

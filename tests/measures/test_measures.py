@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import reference
-from support import path, saddle
+from support import RoundedDraws, path, saddle
 
 import saddlesim as ss
 
@@ -35,7 +35,7 @@ def test_estimation_error(method, d):
         noise=ss.Gaussian(std),
         start=3,
     )
-    draws, estimate, errors = reference.Draws(0, 0, reference.NOISE), np.outer(x[0], x[0]) + np.diag(std**2), []
+    draws, estimate, errors = RoundedDraws(0, 0, reference.NOISE), np.outer(x[0], x[0]) + np.diag(std**2), []
     for point in x[:-1]:
         g = point + std * draws.normal(d)
         estimate = 0.9 * estimate + 0.1 * np.outer(g, g)

@@ -1,7 +1,9 @@
+from functools import partial
+
 import numpy as np
 import pytest
 import reference
-from support import path
+from support import RoundedDraws, path
 
 import saddlesim as ss
 from saddlesim.scenario.catalogue import find
@@ -43,7 +45,9 @@ def compare(name, ours, theirs, d, tolerance):
         return q @ (curvature * (q.T @ x) + 10 * (q.T @ x) ** 9)
 
     cov = (q @ root @ root @ q.T, q @ root)
-    expected = reference.path(name, gradient, cov, q @ start, STEPS, run=2, seed=5, **{"eta": 1e-3, **theirs})
+    expected = reference.path(
+        name, gradient, cov, q @ start, STEPS, draws=partial(RoundedDraws, 5, 2), **{"eta": 1e-3, **theirs}
+    )
     steps, expected_steps = np.diff(found, axis=0), np.diff(expected, axis=0)
     assert np.max(np.linalg.norm(steps - expected_steps, axis=1) / np.linalg.norm(expected_steps, axis=1)) < tolerance
     np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance)
@@ -93,7 +97,7 @@ def test_perturbed_descent_kicks_only_when_due():
     found = path(
         ss.Quadratic([1.0, 1.0]), ss.PerturbedGD(0.5, radius=0.1, threshold=0.01, t_thresh=20), 200, run=1, start=1
     )
-    x, last, draws, kicks = np.ones(2), -np.inf, reference.Draws(0, 1, reference.OPTIMIZER), 0
+    x, last, draws, kicks = np.ones(2), -np.inf, RoundedDraws(0, 1, reference.OPTIMIZER), 0
     for t in range(1, 201):
         due = np.linalg.norm(x) <= 0.01 and t - last > 20
         x = 0.5 * x

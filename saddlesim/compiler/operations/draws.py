@@ -1,25 +1,23 @@
 """Random draws. Each takes the four words of an SFC64 state, and gives the next state and the numbers."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from saddlesim.compiler.graph import INTEGER, REAL, ArrayType, Node
 from saddlesim.compiler.operations.routines import Call, Routine
+from saddlesim.lanes.series import MINUS_TWO_LOG, WIDE_COS, WIDE_SIN
 
 STREAM = ArrayType((4,), INTEGER)
 
 
-def _as_fraction(words: np.ndarray) -> np.ndarray:
-    """Uniform on [0, 1), from the top 52 bits."""
-    return (words >> 12) * 2.0**-52
-
-
 @dataclass(frozen=True)
 class Draw(Routine):
-    """`count` numbers, from one word each."""
+    """`count` numbers."""
 
     count: int
+    numbers_in_a_word: ClassVar[int] = 1
     has_parts = True
     updates_first_input = True
 
@@ -32,32 +30,63 @@ class Draw(Routine):
     def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
         generator = np.random.SFC64(0)
         generator.state = {**generator.state, "state": {"state": values[0].astype(np.uint64)}}
-        numbers = self.from_words(generator.random_raw(self.count))
+        numbers = self.from_words(generator.random_raw(self.count // self.numbers_in_a_word))
         return generator.state["state"]["state"].astype(INTEGER), numbers
 
 
 @dataclass(frozen=True)
 class Uniforms(Draw):
+    """On [0, 1), from the top 52 bits of a word each."""
+
     def from_words(self, words: np.ndarray) -> np.ndarray:
-        return _as_fraction(words)
+        return (words >> 12) * 2.0**-52
 
     def code(self, node: Node, call: Call) -> str:
         stream, numbers = call.results
         return f"uniforms({numbers}, {stream}, {call.size(self.count)})"
 
 
+def _fused(a: np.ndarray, b: np.ndarray | float, c: np.ndarray | float) -> np.ndarray:
+    """a * b + c in float32, rounded once, as the instruction does."""
+    product = a.astype(float) * np.asarray(b, np.float32)  # which is exact
+    term = np.asarray(c, np.float32)
+    total = product + term
+    kept = total - product
+    lost = (product - (total - kept)) + (term - kept)
+    # An inexact sum is rounded to an odd float64, so that the second rounding cannot meet a false tie.
+    is_even = total.view(INTEGER) % 2 == 0
+    return np.where((lost != 0) & is_even, np.nextafter(total, np.copysign(np.inf, lost)), total).astype(np.float32)
+
+
+def _polynomial(x: np.ndarray, coefficients: tuple[float, ...]) -> np.ndarray:
+    total = np.full_like(x, coefficients[-1])
+    for coefficient in reversed(coefficients[:-1]):
+        total = _fused(total, x, coefficient)
+    return total
+
+
 @dataclass(frozen=True)
 class Normals(Draw):
-    """By Box and Muller's method, so `count` is even. See `lanes.random.normals` for the use of the bits."""
+    """By Box and Muller's method, two from each word, so `count` is even.
+
+    They are made in float32, and any other rounding would differ in the seventh digit. So this takes
+    the same steps as `lanes.random.normals`, which explains them.
+    """
+
+    numbers_in_a_word = 2
 
     def from_words(self, words: np.ndarray) -> np.ndarray:
-        first, second = words[::2], words[1::2]
-        radius = np.sqrt(-2 * np.log(1 - _as_fraction(first))) * np.where(second & 1, -1, 1)
-        angle = (_as_fraction(second) - 0.5) * np.pi / 2
-        pairs = np.column_stack([np.cos(angle), np.sin(angle)])
-        return np.ravel(radius[:, None] * np.where((second & 2)[:, None], pairs[:, ::-1], pairs))
+        high, low = (words >> 32).astype(np.uint32), words.astype(np.uint32)
+        scaled = _fused(((low >> 22) | 1).astype(np.float32), 2.0**-10, (high & 0x7FFFFFFF).astype(np.float32))
+        m, k = np.frexp(scaled * 2.0**-31)
+        is_small = m < np.float32(0.5**0.5)
+        t, k = np.where(is_small, 2 * m, m) - 1, (k - is_small).astype(np.float32)
+        radius = np.sqrt(_fused(k, -2 * np.log(2), t * _polynomial(t, MINUS_TWO_LOG)))
+        radius = np.where(high >> 31, -radius, radius)
+        angle = ((low << 9) | 256).view(np.int32).astype(np.float32) * np.float32(np.pi / 2**32)
+        cosine, sine = _polynomial(angle**2, WIDE_COS), angle * _polynomial(angle**2, WIDE_SIN)
+        return np.column_stack([radius * cosine, radius * sine]).astype(float).ravel()
 
     def code(self, node: Node, call: Call) -> str:
         stream, numbers = call.results
-        pairs = self.count // 2
-        return f"normals({numbers}, {call.workspace(pairs)}, {stream}, {call.size(pairs)})"
+        return f"normals({numbers}, {stream}, {call.size(self.count // 2)})"

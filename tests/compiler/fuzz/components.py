@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import numpy as np
 from compiler.fuzz.state import CONTAINERS, State
-from reference import NOISE, OPTIMIZER, START, Draws
+from reference import NOISE, OPTIMIZER, START
+from support import RoundedDraws
 
 ETA = 0.1
 MAX_STEPS = 6
@@ -83,7 +84,7 @@ class _Stream:
     """The reference's draws, under the names that a NumPy Generator has."""
 
     def __init__(self, seed, run, purpose):
-        draws = Draws(seed, run, purpose)
+        draws = RoundedDraws(seed, run, purpose)
         self.standard_normal, self.random = draws.normal, draws.uniform
 
 
@@ -120,7 +121,7 @@ def plain_run(module, d, rate, run, scatter, nudge=0.0):
 
     It starts at a normal draw times `scatter`, around `centre(d)`, and moved by `nudge`.
     """
-    x = centre(d) + scatter * Draws(0, run, START).normal(d) + nudge * np.cos(np.arange(d))
+    x = centre(d) + scatter * RoundedDraws(0, run, START).normal(d) + nudge * np.cos(np.arange(d))
     noise_stream, own_stream = _Stream(0, run, NOISE), _Stream(0, run, OPTIMIZER)
     here = _Here(x, 1.0, own_stream)
     optimizer = _started(module.Method, here, rate=rate, eta=ETA)
