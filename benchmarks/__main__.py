@@ -22,6 +22,7 @@ SUITES = {
     "startup": "commands",
     "large": "commands",
     "cluster": "commands",
+    "data": "data",
 }
 
 if __name__ == "__main__":
