@@ -19,6 +19,7 @@ from saddlesim.storage.writer import Writer
 _SHORTEST_PAUSE = 0.5  # seconds between saves
 _LONGEST_PAUSE = 30.0
 _SHARE_AT_RISK = 1 / 20  # of the time spent so far, between those two bounds
+_SHARE_SPENT_SAVING = 1 / 20  # at most, between those bounds, since a checkpoint may be large
 _MOST_UNSAVED_BYTES = 2**26
 
 # Rows go last, so that a saved row always has its trace and its state.
@@ -62,6 +63,7 @@ class Journal:
         self._has_news = False
         self._began = time.monotonic()
         self._last_saved = self._began
+        self._last_cost = 0.0  # in seconds
 
     def note(self, done: Slice) -> None:
         """Take in the runs that a slice finished."""
@@ -90,7 +92,8 @@ class Journal:
         if not self._has_news:
             return False
         now = time.monotonic()
-        pause = min(max(_SHARE_AT_RISK * (now - self._began), _SHORTEST_PAUSE), _LONGEST_PAUSE)
+        wanted = max(_SHARE_AT_RISK * (now - self._began), self._last_cost / _SHARE_SPENT_SAVING, _SHORTEST_PAUSE)
+        pause = min(wanted, _LONGEST_PAUSE)
         unsaved_bytes = sum(table.nbytes for _, table in self._unsaved)
         return now - self._last_saved > pause or unsaved_bytes > _MOST_UNSAVED_BYTES
 
@@ -106,6 +109,7 @@ class Journal:
         """Write the runs that have finished since the last save, and a checkpoint of those under way."""
         if self._writer is None:
             return
+        began = time.monotonic()
         self._save_processors(self._writer)
         for kind in _ORDER_OF_SAVING:
             tables = [table for part, table in self._unsaved if part == kind]
@@ -120,3 +124,4 @@ class Journal:
             self._writer.checkpoint(pa.concat_tables(states), self._tables.edition)
         self._has_news = False
         self._last_saved = time.monotonic()
+        self._last_cost = self._last_saved - began

@@ -31,8 +31,10 @@ class Damaged(InputError):
 
 def write_table(path: Path, schema: pa.Schema, pieces: Iterable[pa.Table], edition: str) -> None:
     """Write or replace a file, from the pieces of one table."""
+    # The numbers in lists hardly ever repeat, and a dictionary of a long list takes many times its memory.
+    repetitive = [field.name for field in schema if not pa.types.is_list(field.type)]
     with replacing(path) as draft:
-        with pq.ParquetWriter(draft, schema) as writer:
+        with pq.ParquetWriter(draft, schema, use_dictionary=repetitive) as writer:
             for piece in pieces:
                 writer.write_table(piece)
             writer.add_key_value_metadata({_EDITION_KEY: edition, _SEAL_KEY: BLANK_SEAL})
