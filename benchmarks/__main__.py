@@ -23,6 +23,7 @@ SUITES = {
     "large": "commands",
     "cluster": "commands",
     "data": "data",
+    "scaling": "scaling",
 }
 
 if __name__ == "__main__":
