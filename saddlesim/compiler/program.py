@@ -56,6 +56,7 @@ class Program:
     It makes the stores `before_exit`. If any run has an `event`, or the kernel has taken its steps, it makes
     those `at_exit` and returns. Otherwise it makes those `after_exit`. The next call begins at the top, so
     the first stores must be harmless to repeat, and no later graph may read their slots.
+    The stores `at_entry` are made once in each call, before its first turn.
     """
 
     allocator: Allocator
@@ -63,10 +64,12 @@ class Program:
     event: Node = field(default_factory=lambda: constant(False))
     at_exit: Stores = field(default_factory=dict)
     after_exit: Stores = field(default_factory=dict)
+    at_entry: Stores = field(default_factory=dict)
 
     @property
     def outputs(self) -> list[Node]:
-        return [*self.before_exit.values(), self.event, *self.at_exit.values(), *self.after_exit.values()]
+        later = [*self.at_exit.values(), *self.after_exit.values(), *self.at_entry.values()]
+        return [*self.before_exit.values(), self.event, *later]
 
     def with_outputs(self, outputs: list[Node]) -> Program:
         """The same program with other graphs, given in the order of `outputs`."""
@@ -75,7 +78,8 @@ class Program:
         event = next(remaining)
         at_exit = {slot: next(remaining) for slot in self.at_exit}
         after_exit = {slot: next(remaining) for slot in self.after_exit}
-        return Program(self.allocator, before_exit, event, at_exit, after_exit)
+        at_entry = {slot: next(remaining) for slot in self.at_entry}
+        return Program(self.allocator, before_exit, event, at_exit, after_exit, at_entry)
 
     @property
     def needs_a_lone_run(self) -> bool:

@@ -127,9 +127,10 @@ class Group:
         """How many lanes the kernel should have, given how many runs there are to fill them."""
         return width_for(self.programs.step, runs_per_thread)
 
-    def kernels(self, width: int) -> Kernels:
-        """The step and the burn-in, with at most so many lanes."""
-        step = kernel_within_memory(self.programs.step, width, may_unroll=self.d <= _LARGEST_UNROLLED_D)
+    def kernels(self, width: int, share_draws: bool = False) -> Kernels:
+        """The step and the burn-in, with at most so many lanes. Only normals that every step draws can be shared."""
+        may_unroll = self.d <= _LARGEST_UNROLLED_D
+        step = kernel_within_memory(self.programs.step, width, may_unroll, may_tape=share_draws)
         if self.programs.burn_in is None or not any(cell.optimizer.burn_in_samples() for cell in self.cells):
             return Kernels(step, None)
         return Kernels(step, kernel_within_memory(self.programs.burn_in, step.width))

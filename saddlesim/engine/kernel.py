@@ -1,26 +1,42 @@
 """A kernel as plain data, which can be sent to another process and run there."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from saddlesim.compiler.backend.cache import load
-from saddlesim.compiler.backend.source import Source, write
+from saddlesim.compiler.backend.source import Source, drawing, write
+from saddlesim.compiler.passes.tape import TapedDraw
 from saddlesim.compiler.program import Program
-from saddlesim.engine.header import STEPS
+from saddlesim.engine import cohorts
+from saddlesim.engine.header import RUNNING, STATUS, STEPS
 
 _CACHE_LINE = 8  # floats
 
+# A tape is short enough to stay in a core's cache, and long enough to repay fetching a block.
+_FLOATS_IN_A_TAPE = 2**15
+_FEWEST_STEPS_IN_A_TAPE = 8
+# Runs are seated anew after each round, since the lanes of those that have ended stand idle until then.
+_SHORTEST_ROUND = 256
+_ROUND_AS_A_SHARE_OF_AGE = 1 / 8
+
 
 @cache
-def _driver_source() -> str:
-    # The header is named in the text so that a change to it compiles the driver again.
-    package = files(__package__)
-    return (package / "driver.py").read_text("utf-8") + f"\n_HEADER = {(package / 'header.py').read_text('utf-8')!r}\n"
+def _driver_source(name: str) -> str:
+    """What a driver imports from this package is named in its text, so that a change there compiles it again."""
+    driver, *imported = ((files(__package__) / f"{file}.py").read_text("utf-8") for file in (name, "header", "blocks"))
+    return f"{driver}\n_IMPORTED = {imported!r}\n"
+
+
+def _aligned(*shape: int) -> np.ndarray:
+    """Zeros that start on a cache line."""
+    memory = np.zeros(prod(shape) + _CACHE_LINE)
+    first = -(memory.ctypes.data // memory.itemsize) % _CACHE_LINE
+    return memory[first : first + prod(shape)].reshape(shape)
 
 
 @dataclass(frozen=True)
@@ -31,33 +47,63 @@ class Kernel:
     width: int
 
     @classmethod
-    def of(cls, program: Program, width: int, may_unroll: bool = False) -> Kernel:
-        return cls(write(program, width, may_unroll), width)
+    def of(cls, program: Program, width: int, may_unroll: bool = False, may_tape: bool = False) -> Kernel:
+        return cls(write(program, width, may_unroll, may_tape), width)
 
     def with_shared(self, shared: np.ndarray) -> Kernel:
         """The same code, with other shared numbers."""
         return Kernel(self.source._replace(shared=shared), self.width)
 
-    def compile(self) -> tuple[Callable[..., int], int]:
-        """The driver, and the address of the kernel."""
-        return load(_driver_source()).drive, load(self.source.text).advance.address
+    @property
+    def tallest_cohort(self) -> int:
+        """How many cells can share one run's draws."""
+        return 1 if self.source.taped is None else cohorts.tallest(self.source.rows * self.width)
 
-    def _new_block(self) -> np.ndarray:
-        """Rows of lanes, starting on a cache line."""
-        size = self.source.rows * self.width
-        memory = np.zeros(size + _CACHE_LINE)
-        first = -(memory.ctypes.data // memory.itemsize) % _CACHE_LINE
-        return memory[first : first + size].reshape(self.source.rows, self.width)
+    def compile(self) -> None:
+        """Compile all that `drive` will need, or fetch it from the cache."""
+        load(self.source.text)
+        if self.source.taped is None:
+            load(_driver_source("driver"))
+        else:
+            load(_driver_source("cohort_driver"))
+            load(drawing(self.width))
+
+    def _shared_and_sizes(self) -> list[np.ndarray]:
+        """Arrays that arrive from another process may be read-only, which Numba takes for another type."""
+        return [np.require(array, requirements="W") for array in (self.source.shared, self.source.sizes)]
 
     def drive(
         self, columns: np.ndarray, traces: np.ndarray, budget: int, *, burning: bool = False, flush: bool = True
     ) -> int:
-        """See `driver.drive`."""
-        drive, address = self.compile()
-        owners = np.full(self.width, -1)
-        # Arrays that arrive from another process may be read-only, which Numba takes for another type.
-        shared, sizes = (np.require(array, requirements="W") for array in (self.source.shared, self.source.sizes))
-        return drive(address, columns, traces, self._new_block(), owners, shared, sizes, budget, burning, flush)
+        """Advance the runs in `columns`, in place, for about `budget` steps of a block, and return what is left."""
+        if self.source.taped is not None:
+            return self._drive_in_rounds(self.source.taped, columns, traces, budget)
+        drive, address = load(_driver_source("driver")).drive, load(self.source.text).advance.address
+        block, owners = _aligned(self.source.rows, self.width), np.full(self.width, -1)
+        return drive(address, columns, traces, block, owners, *self._shared_and_sizes(), budget, burning, flush)
+
+    def _drive_in_rounds(self, taped: TapedDraw, columns: np.ndarray, traces: np.ndarray, budget: int) -> int:
+        """In each round every run takes the same number of steps, so those that shared their draws still can."""
+        drive = load(_driver_source("cohort_driver")).drive
+        addresses = [load(text).advance.address for text in (self.source.text, drawing(self.width))]
+        length = max(_FLOATS_IN_A_TAPE // (taped.normals * self.width), _FEWEST_STEPS_IN_A_TAPE)
+        memory = (
+            _aligned(self.tallest_cohort, self.source.rows, self.width),
+            _aligned(length, taped.normals, self.width),
+            _aligned(*taped.stream.shape, self.width),
+        )
+        seated_before = 0
+        while budget > 0 and len(runs := np.flatnonzero(columns[:, STATUS] == RUNNING)):
+            streams = columns[runs, taped.stream.rows].view(np.int64)
+            seats, heights = cohorts.arranged(runs, streams, self.width, self.tallest_cohort)
+            age = columns[runs, STEPS].mean()
+            none_has_ended = len(runs) == seated_before
+            wanted = max(age if none_has_ended else age * _ROUND_AS_A_SHARE_OF_AGE, _SHORTEST_ROUND)
+            steps = int(min(wanted, budget // len(seats) + 1))
+            arguments = (columns, traces, seats, heights, *memory, taped.stream.offset, *self._shared_and_sizes())
+            budget -= drive(*addresses, *arguments, steps)
+            seated_before = len(runs)
+        return budget
 
 
 def is_burning_in(columns: np.ndarray) -> bool:

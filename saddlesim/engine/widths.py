@@ -23,12 +23,13 @@ def width_for(program: Program, runs_per_thread: float) -> int:
     return width
 
 
-def kernel_within_memory(program: Program, width: int, may_unroll: bool = False) -> Kernel:
+def kernel_within_memory(program: Program, width: int, may_unroll: bool = False, may_tape: bool = False) -> Kernel:
     """A kernel of this width, or a narrower one if each lane needs very many rows."""
-    kernel = Kernel.of(program, width, may_unroll)
+    kernel = Kernel.of(program, width, may_unroll, may_tape)
     rows = kernel.source.rows
     while width > _FEWEST_LANES and width * rows > _FLOATS_IN_A_WIDE_BLOCK:
         width //= 2
     if width * rows > _FLOATS_IN_ANY_BLOCK:
         width = 1
+    # Blocks so large leave no room for a cohort.
     return kernel if width == kernel.width else Kernel.of(program, width, may_unroll)

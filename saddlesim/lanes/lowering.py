@@ -143,8 +143,8 @@ def lowered(function: Callable[..., int]) -> Callable[..., int]:
 
     @intrinsic
     def typer(
-        _: Context, block: types.Type, shared: types.Type, sizes: types.Type, budget: types.Type
+        _: Context, block: types.Type, shared: types.Type, sizes: types.Type, tape: types.Type, budget: types.Type
     ) -> tuple[Signature, Callable[..., ir.Value]]:
-        return types.int64(block, shared, sizes, budget), lower
+        return types.int64(block, shared, sizes, tape, budget), lower
 
     return typer

@@ -60,14 +60,20 @@ def swap_subnormal_mode(_: object, mode: types.Integer) -> Definition:
 
 @intrinsic
 def call_kernel(
-    _: object, address: types.Integer, block: types.Array, shared: types.Array, sizes: types.Array, steps: types.Integer
+    _: object,
+    address: types.Integer,
+    block: types.Array,
+    shared: types.Array,
+    sizes: types.Array,
+    tape: types.Array,
+    steps: types.Integer,
 ) -> Definition:
     """Call a compiled kernel by its address, so that the caller is compiled once for all kernels."""
 
     def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
-        arrays = zip(signature.args[1:4], args[1:4], strict=True)
-        values = [context.make_array(kind)(context, builder, array).data for kind, array in arrays] + [args[4]]
+        arrays = zip(signature.args[1:-1], args[1:-1], strict=True)
+        values = [context.make_array(kind)(context, builder, array).data for kind, array in arrays] + [args[-1]]
         kind = ir.FunctionType(ir.IntType(64), [value.type for value in values])
         return builder.call(builder.inttoptr(args[0], kind.as_pointer()), values)
 
-    return types.int64(types.intp, block, shared, sizes, types.int64), lower
+    return types.int64(types.intp, block, shared, sizes, tape, types.int64), lower

@@ -19,4 +19,5 @@ from saddlesim.lanes.softmax import cross_entropy
 from saddlesim.lanes.trigonometric import *
 
 _FLOATS = types.CPointer(types.float64)
-kernel = cfunc(types.int64(_FLOATS, _FLOATS, types.CPointer(types.int64), types.int64), cache=True, error_model="numpy")
+_SIGNATURE = types.int64(_FLOATS, _FLOATS, types.CPointer(types.int64), _FLOATS, types.int64)
+kernel = cfunc(_SIGNATURE, cache=True, error_model="numpy")

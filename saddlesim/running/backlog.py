@@ -151,10 +151,20 @@ class Backlog:
         blocks = ceil(share / self.kernels.step.width)
         return min(blocks * self.kernels.step.width, self.waiting)
 
-    def _batch_size(self, workers: int) -> int:
-        count = self._share(workers, with_paths=False)
+    def _next_runs(self, count: int) -> np.ndarray:
+        """The indices of the runs at the head of the queue."""
         heads = [*(batch.runs[:count] for batch in self.begun), self._runs[:count]]
-        keep_paths = self._buffers.keep_paths(np.concatenate(heads)[:count])
+        return np.concatenate(heads)[:count]
+
+    def _with_whole_stacks(self, count: int) -> int:
+        """A few more runs, if they share their draws with the last. In another batch they would get out of step."""
+        runs = self._next_runs(count + self.kernels.step.tallest_cohort)
+        (others,) = np.nonzero(runs[count:] != runs[count - 1])
+        return count + int(others[0]) if len(others) and others[0] < count else count
+
+    def _batch_size(self, workers: int) -> int:
+        count = self._with_whole_stacks(self._share(workers, with_paths=False))
+        keep_paths = self._buffers.keep_paths(self._next_runs(count))
         if not keep_paths.any():
             return count
         # If one run of a batch keeps its path, all have room for one. These are for a batch of 1, 2, ... runs.

@@ -6,6 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from saddlesim.compiler.blame import blamed
+from saddlesim.engine.cohorts import in_stacks
+from saddlesim.engine.group import Group
+from saddlesim.engine.kernel import Kernels
 from saddlesim.engine.verification import verify
 from saddlesim.errors import located
 from saddlesim.running.backlog import Backlog
@@ -14,6 +17,8 @@ from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.states import read_states
 from saddlesim.storage import columns
 from saddlesim.storage.tables import cell_positions, run_keys
+
+_LOWEST_USEFUL_COHORT = 2
 
 
 def _flattened(runs_by_cell: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
@@ -52,6 +57,14 @@ class _SavedStates:
         return self._table.take(self._rows[np.searchsorted(self._keys, keys)])
 
 
+def _kernels_for(group: Group, runs: np.ndarray, workers: int) -> Kernels:
+    """Sharing draws pays if each run index comes in several cells, and each thread has several blocks."""
+    width = group.width(len(runs) / workers)
+    cells_per_index = len(runs) / np.count_nonzero(np.bincount(runs))
+    blocks_per_thread = len(runs) / workers / width
+    return group.kernels(width, share_draws=min(cells_per_index, blocks_per_thread) >= _LOWEST_USEFUL_COHORT)
+
+
 def _backlogs_of_group(
     plan: Plan, placed: PlacedGroup, missing: list[np.ndarray], saved: _SavedStates, workers: int
 ) -> list[Backlog]:
@@ -59,7 +72,10 @@ def _backlogs_of_group(
     cells, runs = _flattened([missing[position] for position in placed.positions])
     if len(runs) == 0:
         return []
-    kernels = group.kernels(group.width(len(runs) / workers))
+    kernels = _kernels_for(group, runs, workers)
+    if kernels.step.tallest_cohort > 1:
+        order = in_stacks(cells, runs, kernels.step.tallest_cohort)
+        cells, runs = cells[order], runs[order]
     if not all(component.is_built_in() for component in group.cells[0].components):
         with located(plan.entries[placed.positions[0]]), blamed():
             verify(group, kernels)

@@ -61,7 +61,7 @@ def killed_at(change, folder, monkeypatch):
             patch.setattr(Path, name, guarded(getattr(Path, name)))
         # Short slices, and a save after each, leave checkpoints of runs that are under way.
         patch.setattr(Journal, "is_due", lambda journal: True)
-        patch.setattr("saddlesim.running.workers._THREAD_SLICE_SECONDS", 1e-4)
+        patch.setattr("saddlesim.running.workers._SLICE_SECONDS", 1e-4)
         yield died
 
 

@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from saddlesim.arrays import Shape
-from saddlesim.compiler.backend.statements import Place, Strided
+from saddlesim.compiler.backend.statements import Memory, Place, Strided
 from saddlesim.compiler.backend.workspaces import Workspaces
 from saddlesim.compiler.graph import BOOLEAN, INTEGER, REAL, Constant, Node
 from saddlesim.compiler.program import Allocator
@@ -56,10 +56,11 @@ class Addresses:
             return str(value)
         return self._variables.get(value) or self._define(value, "n", self._passed(value))
 
-    def _pointer(self, offset: int, shared: bool = False) -> str:
-        origin = "s" if shared else "b"
-        key = origin, offset
-        return self._variables.get(key) or self._define(key, "r", f"{origin} + {self._passed(offset)}")
+    def _pointer(self, offset: int, memory: Memory = Memory.BLOCK) -> str:
+        if memory == Memory.TAPE:
+            return f"({memory} + {self.size(offset)})" if offset else memory
+        key = memory, offset
+        return self._variables.get(key) or self._define(key, "r", f"{memory} + {self._passed(offset)}")
 
     def number(self, node: Node) -> str:
         """A variable that holds a constant in every lane."""
@@ -67,7 +68,7 @@ class Addresses:
         return self._variables.get(source) or self._define(source, "c", source)
 
     def at(self, place: Place, shape: Shape, first: int = 0) -> Rows:
-        pointer = self._pointer(place.buffer.offset + place.offset + first, place.buffer.shared)
+        pointer = self._pointer(place.buffer.offset + place.offset + first, place.buffer.memory)
         return Rows(pointer, Strided.contiguous(shape).strides)
 
     def scratch(self, shape: Shape) -> Rows:
@@ -78,7 +79,7 @@ class Addresses:
         key = constant, contiguous and constant.compact.size < prod(constant.shape)
         if key not in self._tables:
             values = np.array(constant.values) if contiguous else constant.compact
-            pointer = self._pointer(self._allocator.share(values).offset, shared=True)
+            pointer = self._pointer(self._allocator.share(values).offset, Memory.SHARED)
             self._tables[key] = Rows(pointer, Strided.contiguous(values.shape).strides)
         return self._tables[key]
 

@@ -7,9 +7,20 @@ By the same rule, the rows of an array that is no longer read go to the next one
 
 from collections import defaultdict
 
-from saddlesim.compiler.backend.statements import Block, Branch, Buffer, Loop, Place, RowLoop, Schedule, Value, Whole
+from saddlesim.compiler.backend.statements import (
+    Block,
+    Branch,
+    Buffer,
+    Loop,
+    Memory,
+    Place,
+    RowLoop,
+    Schedule,
+    Value,
+    Whole,
+)
 from saddlesim.compiler.operations.indexing import Concatenate, Scatter
-from saddlesim.compiler.operations.leaves import Slot
+from saddlesim.compiler.operations.leaves import Slot, Tape
 from saddlesim.compiler.operations.reductions import Fold
 from saddlesim.compiler.operations.routines import Routine
 from saddlesim.compiler.program import Allocator
@@ -126,12 +137,18 @@ class _Placer:
                 self.block(statement.body)
 
 
+def _memory_of(slot: Slot) -> Memory:
+    if isinstance(slot, Tape):
+        return Memory.TAPE
+    return Memory.SHARED if slot.shared else Memory.BLOCK
+
+
 def place(schedule: Schedule, allocator: Allocator) -> None:
     """Sets the `place` of every value that needs one, with scratch rows from the allocator."""
     for value in schedule.slots:
         slot = value.node.operation
         assert isinstance(slot, Slot)
-        _put(value, Place(Buffer(slot.offset, slot.shared)))
+        _put(value, Place(Buffer(slot.offset, _memory_of(slot))))
     placer = _Placer(allocator)
-    for block in (schedule.hoisted, schedule.before_exit, schedule.at_exit, schedule.after_exit):
+    for block in (schedule.hoisted, schedule.at_entry, schedule.before_exit, schedule.at_exit, schedule.after_exit):
         placer.block(block)

@@ -200,6 +200,10 @@ class _Scheduler:
         time = next(self._clock)
         return Block(statements, [(target, self._read(scope[node], time)) for target, node in stores])
 
+    def _kept(self, stores: Stores) -> list[tuple[Value, Node]]:
+        """Stores that are made only at their block's end."""
+        return [(self._slot(apply(slot)), node) for slot, node in stores.items()]
+
     def _released(self, stores: Stores) -> list[tuple[Value, Node]]:
         """The stores that change anything. Their slots' old values may be overwritten once they are last read."""
         changes = [(self._slot(apply(slot)), node) for slot, node in stores.items() if node is not apply(slot)]
@@ -222,11 +226,12 @@ class _Scheduler:
         worthwhile = self._worth_hoisting(program)
         hoisted = self._block([], scope, also=worthwhile)
         scope = {kept: self._read(scope[kept], inf) for node in worthwhile for kept in (node, *parts(node))}
+        at_entry = self._block(self._kept(program.at_entry), dict(scope))
         before_exit = self._block(self._released(program.before_exit), scope, also=[program.event])
         event = self._read(scope[program.event], next(self._clock))
-        at_exit = self._block([(self._slot(apply(slot)), node) for slot, node in program.at_exit.items()], dict(scope))
+        at_exit = self._block(self._kept(program.at_exit), dict(scope))
         after_exit = self._block(self._released(program.after_exit), scope)
-        return Schedule(hoisted, before_exit, event, at_exit, after_exit, list(self._slots.values()))
+        return Schedule(hoisted, at_entry, before_exit, event, at_exit, after_exit, list(self._slots.values()))
 
 
 def schedule(program: Program) -> Schedule:

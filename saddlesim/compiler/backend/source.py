@@ -31,6 +31,8 @@ from saddlesim.compiler.operations.leaves import StepsTaken
 from saddlesim.compiler.operations.reductions import CumulativeSum, Fold
 from saddlesim.compiler.operations.routines import Routine
 from saddlesim.compiler.passes.arithmetic import with_cheaper_arithmetic
+from saddlesim.compiler.passes.pipelining import pipelined
+from saddlesim.compiler.passes.tape import TapedDraw, taped_draw, with_tape
 from saddlesim.compiler.program import Program
 
 # A short program on small arrays gains from unrolled loops. Otherwise one kernel serves every d.
@@ -41,15 +43,26 @@ from saddlesim.lanes.vocabulary import *
 
 
 @lowered
-def steps(block, shared, sizes, budget):
+def steps(block, shared, sizes, tape, budget):
     b = rows(block, {width}, False)
     s = rows(shared, {width}, True)
+    z = rows(tape, {width}, False)
 {lines}
 
 
 @kernel
-def advance(block, shared, sizes, budget):
-    return steps(block, shared, sizes, budget)
+def advance(block, shared, sizes, tape, budget):
+    return steps(block, shared, sizes, tape, budget)
+"""
+
+_DRAWING_TEMPLATE = """\
+from saddlesim.lanes.vocabulary import *
+
+
+@kernel
+def advance(stream, shared, sizes, tape, pairs):
+    normals(rows(tape, {width}, False), rows(stream, {width}, False), pairs)
+    return pairs
 """
 
 
@@ -328,8 +341,9 @@ class _Writer:
         with self._addresses.workspaces.statement():
             self._stores(block.stores)
 
-    def kernel(self, schedule: Schedule) -> None:
+    def kernel(self, schedule: Schedule, taped: TapedDraw | None) -> None:
         self._block(schedule.hoisted)
+        self._block(schedule.at_entry)
         self._write("k = -1")
         with self._indented("while True:"):
             self._write("k = k + 1")
@@ -338,25 +352,42 @@ class _Writer:
                 self._block(schedule.at_exit)
                 self._write("return k")
             self._block(schedule.after_exit)
+            if taped is not None:
+                self._write(f"z = z + {self._addresses.size(taped.normals)}")
 
 
 class Source(NamedTuple):
-    """A kernel's text, the sizes and the shared numbers to call it with, and the rows of the block that it needs."""
+    """A kernel's text, the sizes and the shared numbers to call it with, and the rows of the block that it needs.
+
+    `taped` names the draws that it reads from a tape, if any.
+    """
 
     text: str
     sizes: np.ndarray
     shared: np.ndarray
     rows: int
+    taped: TapedDraw | None
 
 
-def write(program: Program, width: int, may_unroll: bool = False) -> Source:
+def drawing(width: int) -> str:
+    """The text of a kernel that fills a tape with so many pairs of normals."""
+    return _DRAWING_TEMPLATE.format(width=width)
+
+
+def write(program: Program, width: int, may_unroll: bool = False, may_tape: bool = False) -> Source:
     """The source of a kernel that repeats a program for `width` runs at once."""
     program = program.with_outputs(with_cheaper_arithmetic(program.outputs))
+    taped = taped_draw(program) if may_tape and width > 1 else None
+    if taped is not None:
+        program = with_tape(program, taped)
+    if width > 1:  # a lone run's update is vectorised across its coordinates, which a sum in its loop would prevent
+        program = pipelined(program)
     allocator, scheduled = program.allocator.copy(), schedule(program)
     place(scheduled, allocator)
     addresses = Addresses(allocator, may_unroll and len(in_order(program.outputs)) <= _MOST_UNROLLED_NODES)
     writer = _Writer(addresses)
-    writer.kernel(scheduled)
+    writer.kernel(scheduled, taped)
     lines = "\n".join("    " + line for line in (*addresses.preamble, *writer.lines))
     text = _TEMPLATE.format(width=width, lines=lines)
-    return Source(text, np.array(addresses.sizes, np.int64), np.concatenate([[], *allocator.shared]), allocator.rows)
+    shared = np.concatenate([[], *allocator.shared])
+    return Source(text, np.array(addresses.sizes, np.int64), shared, allocator.rows, taped)

@@ -1,6 +1,7 @@
 """A program as a sequence of statements, between its graph and its source text."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
@@ -36,12 +37,20 @@ class Strided(NamedTuple):
         return cls(first, tuple(strides))
 
 
+class Memory(StrEnum):
+    """Where rows lie, by the name of the kernel's pointer to it."""
+
+    BLOCK = "b"
+    SHARED = "s"
+    TAPE = "z"  # this pointer moves on at each step
+
+
 @dataclass(eq=False)
 class Buffer:
     """Consecutive rows, and every value that has been given a place in them."""
 
     offset: int
-    shared: bool = False
+    memory: Memory = Memory.BLOCK
     occupants: list[Value] = field(default_factory=list)
 
 
@@ -133,6 +142,7 @@ class Schedule:
     """The parts of a `Program`, after those that are the same at every step."""
 
     hoisted: Block
+    at_entry: Block
     before_exit: Block
     event: Value
     at_exit: Block

@@ -41,6 +41,11 @@ class Slot(Operation):
 
 
 @dataclass(frozen=True)
+class Tape(Slot):
+    """Consecutive rows of this step's draws, which the driver has made ahead."""
+
+
+@dataclass(frozen=True)
 class StepsTaken(Operation):
     """How many steps the kernel has taken since it was called."""
 
