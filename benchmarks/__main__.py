@@ -16,6 +16,7 @@ SUITES = {
     "runs": "shapes",
     "sweeps": "shapes",
     "threads": "shapes",
+    "planning": "planning",
     "extensions": "extensions",
     "adam": "extensions",
     "mnist": "extensions",
