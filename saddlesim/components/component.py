@@ -4,6 +4,7 @@ import copy
 import inspect
 from annotationlib import Format
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from saddlesim.arrays import Array, Real, Shape
 from saddlesim.compiler.values import as_array
 from saddlesim.components.declaration import REQUIRED, ByConvention, Given, Parameter, Variables
 from saddlesim.components.inheritance import Lineage, is_built_in
+from saddlesim.components.readers import is_constant
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.deferred import Deferred
 
@@ -40,11 +42,11 @@ def _signature(method: Callable[..., object]) -> inspect.Signature:
     return inspect.signature(method, annotation_format=Format.STRING)
 
 
-def _value_at(item: object, t: Real, x: Array) -> object:
+def _value_at(item: Deferred | list[Any], t: Real, x: Array) -> object:
     """An attribute, with any formulas in t and x worked out."""
     if isinstance(item, Deferred):
         return item.at(t, x)
-    if isinstance(item, list) and any(isinstance(entry, Deferred) for entry in item):
+    if any(isinstance(entry, Deferred) for entry in item):
         return np.stack([entry.at(t, x) if isinstance(entry, Deferred) else entry for entry in item])
     return item
 
@@ -77,6 +79,7 @@ class Component:
     given: dict[str, Given]
     label: str
     d: int
+    _constants: dict[str, object]  # only in a copy from `with_constants_read`
     _is_frozen = False  # the component that a user holds is; the copies that run are not
 
     def __init_subclass__(cls, name: str | None = None) -> None:
@@ -162,16 +165,43 @@ class Component:
             if name == key or name not in self.given
         }
 
+    def _copy(self) -> Self:
+        """`copy.copy` is several times slower, but a user's class may have slots or its own way of copying."""
+        if not self.is_built_in():
+            return copy.copy(self)
+        clone = object.__new__(type(self))
+        vars(clone).update(vars(self))
+        return clone
+
+    def with_constants_read(self) -> Self:
+        """A copy for a sweep, whose `resolve` skips the parameters that are the same in every cell."""
+        if self.defines("resolve"):
+            return self  # its own `resolve` may change what was given
+        constants: dict[str, object] = {}
+        for key in sorted(self.parameters, key=lambda key: key != "convention"):  # defaults follow the convention
+            parameter = self.parameters[key]
+            given = self.given.get(key, parameter.default)
+            if isinstance(given, ByConvention):
+                given = given.get(str(constants.get("convention")), given)
+            with suppress(InputError):  # `resolve` reports it, with the name of a cell
+                if is_constant(parameter, given):
+                    constants[key] = parameter.resolve(given, {})
+        clone = self._copy()
+        clone._constants = constants
+        return clone
+
     def resolve(self, variables: Variables) -> Self:
         """A copy with every parameter worked out and checked, for one cell."""
-        resolved = copy.copy(self)
-        resolved._is_frozen = False
-        resolved.d = variables["d"]
-        values: dict[str, object] = {"d": resolved.d}
+        resolved = self._copy()
+        attributes = vars(resolved)  # written directly, since a sweep would pay for `__setattr__` in every cell
+        attributes["_is_frozen"] = False
+        values: dict[str, object] = {**attributes.pop("_constants", {}), "d": variables["d"]}
         for key in self.parameters:
-            setattr(resolved, key, self._work_out(key, variables, values))
+            if key not in values:
+                self._work_out(key, variables, values)
+        attributes.update(values)
         resolved.prepare()
-        for key in self._overruled & vars(resolved).keys():
+        for key in self._overruled & attributes.keys():
             delattr(resolved, key)  # a parent's `prepare` stated it of the parent
         return resolved
 
@@ -196,9 +226,10 @@ class Component:
 
     def at(self, t: Real, x: Array) -> Self:
         """A copy for step t, in which formulas in t and x have their values."""
-        clone = copy.copy(self)
+        clone = self._copy()
         for key, item in vars(self).items():
-            setattr(clone, key, _value_at(item, t, x))
+            if isinstance(item, (Deferred, list)):
+                setattr(clone, key, _value_at(item, t, x))
         return clone
 
     def checked[Returned](self, method: str, value: Returned, *shapes: Shape) -> Returned:

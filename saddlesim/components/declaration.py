@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Final, Self, overload
 
 import numpy as np
 
-from saddlesim.arrays import Real
+from saddlesim.arrays import Real, Truth
 from saddlesim.errors import InputError, unknown
 from saddlesim.formulas.parsing import parse
 
@@ -100,14 +101,25 @@ class Parameter[Value]:
             return None
         return self.read(self, given, variables)
 
+    @cached_property
+    def _ends(self) -> tuple[float, float]:
+        low, high = self.within[1:-1].split(",")
+        return float(low), float(high)
+
+    def allows(self, value: Real) -> bool:
+        """Whether a number, or every entry of an array, lies in the allowed interval."""
+        inside = self._inside(value)
+        return bool(inside.all() if isinstance(inside, np.ndarray) else inside)
+
+    def _inside(self, value: Real) -> Truth:
+        low, high = self._ends
+        above = value >= low if self.within[0] == "[" else value > low
+        below = value <= high if self.within[-1] == "]" else value < high
+        return above & below
+
     def check(self, value: Real, when: str = "") -> None:
         """Refuse a number, or an array with an entry, outside the allowed interval."""
-        opening, ends, closing = self.within[0], self.within[1:-1], self.within[-1]
-        low, high = map(float, ends.split(","))
-        above = value >= low if opening == "[" else value > low
-        below = value <= high if closing == "]" else value < high
-        inside = above & below
-        if not np.all(inside):
-            first_wrong = np.ravel(value)[np.argmin(inside)]
+        if not self.allows(value):
+            first_wrong = np.ravel(value)[np.argmin(self._inside(value))]
             allowed = "finite" if self.within == ANY else f"in {self.within}"
             raise InputError(f"is {first_wrong:.12g}{when}, but must be {allowed}")

@@ -1,14 +1,17 @@
 """Turns what a user gave for a parameter into a checked number, vector or matrix, for one cell."""
 
+import math
 import sys
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from saddlesim.arrays import Array
-from saddlesim.components.declaration import Given, Parameter, Variables
+from saddlesim.components.declaration import ByConvention, Given, Parameter, Variables
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.deferred import Deferred
+from saddlesim.formulas.entrywise import for_every_i
 from saddlesim.formulas.folding import evaluate_or_defer
 from saddlesim.limits import MAX_DENSE_D
 
@@ -17,7 +20,9 @@ _SCHEDULE_POINTS = 1000  # a schedule is checked at this many first steps, and a
 
 def is_list(given: Given) -> bool:
     """Whether a value has entries: a list, a tuple or an array."""
-    return isinstance(given, list | tuple) or np.ndim(given) > 0
+    if isinstance(given, (str, float, int)):
+        return False  # `np.ndim` would first make an array of it
+    return isinstance(given, (list, tuple)) or np.ndim(given) > 0
 
 
 def _has_rows(given: Given) -> bool:
@@ -43,7 +48,9 @@ def _evaluated(given: Given, variables: Variables, *, t: bool = False, x: bool =
 
 
 def _as_float(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, bool) or not isinstance(value, int | np.integer | np.floating):
         raise InputError(f"is {value!r}, but must be one number")
     if isinstance(value, int) and abs(value) > sys.float_info.max:
         return np.inf
@@ -60,14 +67,21 @@ def number(parameter: Parameter[Any], given: Given, variables: Variables) -> flo
     return _in_range(parameter, _evaluated(given, variables))
 
 
+@lru_cache(maxsize=16)
+def _steps_to_check(last: float) -> np.ndarray:
+    early = np.arange(1, min(last, _SCHEDULE_POINTS) + 1)
+    return np.union1d(early, np.geomspace(1, last, _SCHEDULE_POINTS).round())
+
+
 def rate(parameter: Parameter[Any], given: Given, variables: Variables) -> float | Deferred:
     value = _evaluated(given, variables, t=True)
     if not isinstance(value, Deferred):
         return _in_range(parameter, value)
-    last = max(variables.get("max_steps", 1), 1)
-    early = np.arange(1, min(last, _SCHEDULE_POINTS) + 1)
-    steps = np.union1d(early, np.geomspace(1, last, _SCHEDULE_POINTS).round())
-    values = np.broadcast_to(value.at(steps, np.empty(0)), steps.shape)
+    steps = _steps_to_check(max(variables.get("max_steps", 1), 1))
+    values = value.at(steps, np.empty(0))
+    if parameter.allows(values):
+        return value
+    values = np.broadcast_to(values, steps.shape)
     for k in (0, np.argmin(values), np.argmax(values)):  # NaN counts as both the least and the greatest
         parameter.check(values[k], f" at t = {steps[k]:.0f}")
     return value
@@ -76,7 +90,7 @@ def rate(parameter: Parameter[Any], given: Given, variables: Variables) -> float
 def size(parameter: Parameter[Any], given: Given, variables: Variables) -> int:
     """A computed value is rounded, but a typed one must be whole."""
     value = _as_float(_evaluated(given, variables))
-    if not np.isfinite(value):
+    if not math.isfinite(value):
         raise InputError(f"is {value}, but must be finite")
     is_computed = isinstance(given, str) and not given.strip().replace(".", "", 1).isdigit()
     if not is_computed and not value.is_integer():
@@ -105,9 +119,27 @@ def verbatim(parameter: Parameter[Any], given: Given, variables: Variables) -> G
     return given
 
 
+def is_constant(parameter: Parameter[Any], given: Given) -> bool:
+    """Whether this reads as the same single value in every cell. An array is never one: its size follows d."""
+    if given is None:
+        return parameter.default is None
+    is_single = parameter.read in (number, rate, size, count, flag, choice)
+    return is_single and not isinstance(given, ByConvention) and not parameter.names(given)
+
+
 def _is_uniform(parameter: Parameter[Any], given: Given) -> bool:
     """Whether one number or formula stands for every coordinate alike."""
     return not is_list(given) and "i" not in parameter.names(given)
+
+
+def _all_at_once(parameter: Parameter[Any], given: Given, variables: Variables) -> Array | None:
+    """A vector from a formula in i or from an array. None leaves it to `_entries`, which names a wrong entry."""
+    values = None
+    if isinstance(given, str):
+        values = for_every_i(given, variables, variables["d"])
+    elif isinstance(given, np.ndarray) and given.dtype.kind in "fi" and given.shape == (variables["d"],):
+        values = given.astype(float)
+    return values if values is not None and parameter.allows(values) else None
 
 
 def _entries(parameter: Parameter[Any], given: Given, variables: Variables, *, x: bool) -> list[float | Deferred]:
@@ -127,6 +159,8 @@ def _entries(parameter: Parameter[Any], given: Given, variables: Variables, *, x
 def vector(parameter: Parameter[Any], given: Given, variables: Variables) -> Array:
     if _is_uniform(parameter, given):
         return np.full(variables["d"], number(parameter, given, variables))
+    if (values := _all_at_once(parameter, given, variables)) is not None:
+        return values
     return np.array(_entries(parameter, given, variables, x=False))
 
 
@@ -136,6 +170,8 @@ def vector_of_x(
     if _is_uniform(parameter, given):
         value = _evaluated(given, variables, x=True)
         return value if isinstance(value, Deferred) else np.full(variables["d"], _in_range(parameter, value))
+    if (values := _all_at_once(parameter, given, variables)) is not None:
+        return values
     entries = _entries(parameter, given, variables, x=True)
     if any(isinstance(entry, Deferred) for entry in entries):
         return entries

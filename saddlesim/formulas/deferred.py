@@ -69,7 +69,7 @@ class Deferred:
         value = self.constants.get(name[0])
         if isinstance(value, Deferred):
             return f"({value})"
-        if isinstance(value, float | Fraction):
+        if isinstance(value, (float, Fraction)):
             number = f"{float(value):.12g}"
             return f"({number})" if value < 0 else number
         return name[0]

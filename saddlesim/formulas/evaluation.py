@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -57,6 +57,8 @@ class Evaluator:
     repeats : int
         How often the sums around this one, taken term by term, work it out.
     """
+
+    operators: ClassVar[Mapping[type[ast.operator], Callable[[Real, Real], Real]]] = ARITHMETIC
 
     variables: Mapping[str, object]
     vectors: Mapping[str, Array] = field(default_factory=dict)
@@ -141,7 +143,7 @@ class Evaluator:
             chain.append(chain[-1].left)
         result = self.number(chain[-1].left)
         for link in reversed(chain):
-            result = ARITHMETIC[type(link.op)](result, self.number(link.right))
+            result = self.operators[type(link.op)](result, self.number(link.right))
         return result
 
     def _compare(self, node: ast.Compare) -> Truth:

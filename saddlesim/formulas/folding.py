@@ -37,6 +37,8 @@ def evaluate_or_defer(
     0.2 / t
     """
     expression = parse(text)
+    if isinstance(expression.tree, ast.Name) and isinstance(swept := variables.get(expression.tree.id), float):
+        return np.float64(swept)  # most formulas of a sweep only name its variable
     changing, vectors = set(), {}
     for name in sorted(expression.names):
         value = variables.get(name)
@@ -77,7 +79,7 @@ class _Folder:
 
     known: Evaluator
     changing: frozenset[str]
-    structural_names: set[str]
+    structural_names: frozenset[str]
     constants: dict[str, Constant]
     in_sum: bool = False
     is_structural: bool = False  # this part is in an index or in the end of a sum

@@ -58,12 +58,13 @@ def names_in(tree: ast.AST) -> frozenset[str]:
     return frozenset(names)
 
 
-def structural_names(tree: ast.expr) -> set[str]:
+@lru_cache(maxsize=4096)
+def structural_names(tree: ast.expr) -> frozenset[str]:
     """The names in indices and in the ends of sums. Their values shape a kernel, so they cannot be its data."""
     parts = [node.slice for node in ast.walk(tree) if isinstance(node, ast.Subscript)]
     for call in sums_in(tree):
         parts += call.args[1:]
-    return {name for part in parts for name in names_in(part)}
+    return frozenset(name for part in parts for name in names_in(part))
 
 
 def unindexed_names(term: ast.expr) -> set[str]:

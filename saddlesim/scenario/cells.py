@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from saddlesim.components import parameters as declare
 from saddlesim.components import readers
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
-from saddlesim.components.declaration import ByConvention, Variables
+from saddlesim.components.declaration import ByConvention, Parameter, Variables
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
@@ -90,9 +90,32 @@ def _deciding_variables(component: Component) -> list[str]:
     return sorted(component.variables() | implied)
 
 
-def _key(owner: Component, names: Iterable[str], variables: Variables) -> Hashable:
-    values = tuple([variables.get(name) for name in names])
-    return owner, values, tuple(map(type, values))  # True equals 1, but is read differently
+def _key(owner: Hashable, names: Iterable[str], variables: Variables) -> Hashable:
+    key: list[object] = [owner]
+    for name in names:
+        value = variables.get(name)
+        key += value, type(value)  # True equals 1, but is read differently
+    return tuple(key)
+
+
+class _Setting:
+    """One of the scenario's own keys, which is read once for each set of values of its variables."""
+
+    def __init__(self, key: str, parameter: Parameter[Any], given: object) -> None:
+        self._key, self._parameter, self._given = key, parameter, given
+        self._values: dict[Hashable, Any] = {}
+
+    @cached_property
+    def names(self) -> set[str]:
+        with located(self._key):
+            return self._parameter.names(self._given)
+
+    def read(self, variables: Variables) -> Any:
+        key = _key(self._key, self.names, variables)
+        if key not in self._values:
+            with located(self._key):
+                self._values[key] = self._parameter.resolve(self._given, variables)
+        return self._values[key]
 
 
 def _part(component: Component) -> str:
@@ -113,11 +136,15 @@ class CellMaker:
     def __init__(self, scenario: Scenario) -> None:
         self.arrays = ArrayTally()
         self._scenario = scenario
+        self._runs = _Setting("runs", _RUNS, scenario.runs)
+        self._max_steps = _Setting("max_steps", _MAX_STEPS, scenario.max_steps)
+        self._rotate = _Setting("rotate", _ROTATE, scenario.rotate)
         self._resolved: dict[Hashable, Component] = {}
         self._rotations: dict[Hashable, np.ndarray] = {}
         self._starts: dict[Hashable, tuple[np.ndarray, Scatter | None]] = {}
         self._f_star = cache(Landscape.f_star)
         self._deciding_variables = cache(_deciding_variables)
+        self._with_constants_read = cache(Component.with_constants_read)
 
     @cached_property
     def _start_variables(self) -> list[str]:
@@ -134,12 +161,7 @@ class CellMaker:
         names: set[str] = set()
         for component in self._beside_the_landscape(choice):
             names |= component.variables()
-        with located("runs"):
-            names |= _RUNS.names(scenario.runs)
-        with located("max_steps"):
-            names |= _MAX_STEPS.names(scenario.max_steps)
-        with located("rotate"):
-            names |= _ROTATE.names(scenario.rotate)
+        names |= self._runs.names | self._max_steps.names | self._rotate.names
         with located("start"):
             names |= start_setting.names(scenario.start)
         # Outside the landscape, `d` means the landscape's dimension, even if a sweep variable has that name.
@@ -152,7 +174,7 @@ class CellMaker:
         return {
             _part(choice.landscape): of_landscape,
             **{_part(component): component.variables() for component in self._beside_the_landscape(choice)},
-            "rotate": _ROTATE.names(self._scenario.rotate),
+            "rotate": self._rotate.names,
             "start": {*self._start_variables, *of_landscape},
         }
 
@@ -166,14 +188,10 @@ class CellMaker:
         f_star = self._f_star(landscape)
         if f_star is not None:
             variables["f_star"] = f_star
-        with located("max_steps"):
-            max_steps = _MAX_STEPS.resolve(scenario.max_steps, variables)
-        variables["max_steps"] = max_steps
-        with located("rotate"):
-            rotate = _ROTATE.resolve(scenario.rotate, variables)
-            rotation = self._rotation(rotate, landscape.d)
-        with located("start"):
-            start, scatter = self._start(landscape, variables)
+        variables["max_steps"] = max_steps = self._max_steps.read(variables)
+        rotate = self._rotate.read(variables)
+        rotation = self._rotation(rotate, landscape.d)
+        start, scatter = self._start(landscape, variables)
         cell = Cell(
             landscape=landscape,
             noise=None if choice.noise is None else self._resolve(choice.noise, variables),
@@ -186,23 +204,25 @@ class CellMaker:
             scatter=scatter,
             max_steps=max_steps,
         )
-        with located("runs"):
-            runs = _RUNS.resolve(scenario.runs, variables)
-        return Entry(labels, point, runs, rotate, f_star, cell)
+        return Entry(labels, point, self._runs.read(variables), rotate, f_star, cell)
 
     def _resolve[SomeComponent: Component](self, component: SomeComponent, variables: Variables) -> SomeComponent:
         key = _key(component, self._deciding_variables(component), variables)
-        if key not in self._resolved:
-            part = _part(component)
-            with located(part), blamed():
-                self._resolved[key] = resolved = component.resolve(variables)
-            self.arrays.add(part, vars(resolved).values())
-        return cast(SomeComponent, self._resolved[key])
+        resolved = self._resolved.get(key)
+        if resolved is None:
+            try:
+                self._resolved[key] = resolved = self._with_constants_read(component).resolve(variables)
+            except Exception:
+                with located(_part(component)), blamed():  # entered only now, which spares every sound cell
+                    raise
+            self.arrays.add(_part(component), vars(resolved).values())
+        return cast(SomeComponent, resolved)
 
     def _start(self, landscape: Landscape, variables: Variables) -> tuple[np.ndarray, Scatter | None]:
         key = _key(landscape, self._start_variables, variables)
         if key not in self._starts:
-            self._starts[key] = start_setting.resolve(self._scenario.start, landscape, variables)
+            with located("start"):
+                self._starts[key] = start_setting.resolve(self._scenario.start, landscape, variables)
             self.arrays.add("start", self._starts[key])
         return self._starts[key]
 
@@ -210,8 +230,10 @@ class CellMaker:
         if rotate is None or rotate == 0:
             return None
         if (rotate, d) not in self._rotations:
-            declare.require_dense(d, "it")
-            made = random_rotation(d, self._scenario.seed) if rotate == "random" else plane_rotation(d, float(rotate))
+            seed = self._scenario.seed
+            with located("rotate"):
+                declare.require_dense(d, "it")
+                made = random_rotation(d, seed) if rotate == "random" else plane_rotation(d, float(rotate))
             self._rotations[rotate, d] = made
             self.arrays.add("rotate", [made])
         return self._rotations[rotate, d]

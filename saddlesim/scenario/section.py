@@ -12,6 +12,8 @@ from saddlesim.errors import InputError, unknown
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
+_NUMBER = declare.number(0)
+
 
 def as_list(value: object) -> list[object]:
     """A list from several values, from one, or from None."""
@@ -24,7 +26,7 @@ def as_list(value: object) -> list[object]:
 
 def read_number(value: object) -> float:
     """A finite number, which may be written as a formula with no variables."""
-    return declare.number(0).resolve(value, {})
+    return _NUMBER.resolve(value, {})
 
 
 def _read_whole(value: object) -> int:
