@@ -1,6 +1,7 @@
 """Splits components into their numbers, which a kernel takes as data, and the rest, which shapes it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from saddlesim.components.component import Component
 from saddlesim.components.nesting import parts_of, with_parts
 
 _BOOKKEEPING = ("given", "label", "parameters")
+_SETTINGS = frozenset([bool, int, str, type(None)])  # the commonest types that hold no data
 
 
 def _is_data(value: object) -> bool:
@@ -19,22 +21,26 @@ def _is_data(value: object) -> bool:
 def _open_parts(value: object) -> dict[Any, Any] | None:
     """The parts in which to look for data. A named tuple or a frozen dataclass is a setting, and is left whole."""
     if isinstance(value, Component):
-        return {name: part for name, part in vars(value).items() if name not in _BOOKKEEPING}
+        parts = vars(value).copy()
+        for name in _BOOKKEEPING:
+            parts.pop(name, None)
+        return parts
     return parts_of(value) if type(value) is tuple or not isinstance(value, Hashable) else None
 
 
-def split(value: Any, data: list[Real]) -> Hashable:
-    """Append every float and float array inside `value` to `data`, and return a key for the rest."""
-    if _is_data(value):
-        data.append(value)
-        return "data", () if isinstance(value, float) else value.shape
-    if value is None or isinstance(value, int | str | np.generic):
+def structure(value: Any) -> Hashable:
+    """A key for all of a value but the numbers in its floats and float arrays."""
+    if isinstance(value, float):
+        return "data", ()
+    if type(value) in _SETTINGS:
         return value
+    if _is_data(value):
+        return "data", value.shape
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
     parts = _open_parts(value)
     if parts is not None:
-        return type(value), *[(key, split(part, data)) for key, part in parts.items()]
+        return type(value), *zip(parts, map(structure, parts.values()), strict=True)
     try:
         hash(value)
     except TypeError:
@@ -42,14 +48,26 @@ def split(value: Any, data: list[Real]) -> Hashable:
     return value
 
 
-def data_in(value: object) -> list[Real]:
-    found: list[Real] = []
-    split(value, found)
+def data_across(items: Sequence[Any]) -> list[Sequence[Real]]:
+    """For each float and float array in some items of one `structure`, its value in every item."""
+    first = items[0]
+    if _is_data(first):
+        return [items]
+    parts = _open_parts(first)
+    if not parts:
+        return []
+    if len(items) > 1 and all(item is first for item in items):  # as is any component that a sweep leaves alone
+        return [[value] * len(items) for (value,) in data_across([first])]
+    part_of: Callable[[Any, Any], Any] = getitem if isinstance(first, (list, tuple, dict)) else getattr
+    found = []
+    for key, part in parts.items():
+        if type(part) not in _SETTINGS:
+            found += data_across([part_of(item, key) for item in items])
     return found
 
 
 def replace_data[T](value: T, replacement: Callable[[Any], Any], other_arrays: Callable[[Any], Any] = np.copy) -> T:
-    """A copy with each float and float array replaced, in the order in which `split` finds them.
+    """A copy with each float and float array replaced, in the order in which `data_across` finds them.
 
     Arrays of integers and of booleans go through `other_arrays`.
     """

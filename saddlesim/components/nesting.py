@@ -5,11 +5,15 @@ from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
 from typing import Any
 
+import numpy as np
+
 
 def parts_of(value: object) -> dict[Any, Any] | None:
     """What a container holds, by index, key or name; None for anything that is no container."""
     if isinstance(value, dict):
         return value
+    if isinstance(value, (float, np.ndarray)):
+        return None  # the commonest values, for which the test for a dataclass is slow
     if isinstance(value, list | tuple):
         return dict(enumerate(value))
     return vars_of(value) if is_dataclass(value) and not isinstance(value, type) else None

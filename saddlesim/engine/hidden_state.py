@@ -20,12 +20,14 @@ from saddlesim.components.nesting import Path, leaves, parts_of, spelled, vars_o
 from saddlesim.errors import InputError
 
 _LARGEST_COMPARED = 10**6  # entries of an array; a larger one is data
+_IMMUTABLE = frozenset([bool, int, float, str, type(None), FunctionType])
+_BOOKKEEPING = ("parameters", "lineage", "_overruled")  # `Component` puts these on every class
 
 
 def _contents(value: object, seen: set[int]) -> Iterator[object]:
     """Everything that a value holds, at any depth, as objects to compare by identity or bytes by equality."""
     yield value.node if isinstance(value, Traced) else value
-    if isinstance(value, Traced | type | FunctionType | ModuleType) or id(value) in seen:
+    if type(value) in _IMMUTABLE or isinstance(value, Traced | type | ModuleType) or id(value) in seen:
         return
     seen.add(id(value))
     if isinstance(value, np.ndarray):
@@ -42,10 +44,14 @@ def _contents(value: object, seen: set[int]) -> Iterator[object]:
 
 
 def _is_same(before: list[object], after: list[object]) -> bool:
-    return len(before) == len(after) and all(
-        old is new or (isinstance(old, bytes | int | float | str) and type(old) is type(new) and old == new)
-        for old, new in zip(before, after, strict=True)
-    )
+    if len(before) != len(after):
+        return False
+    for old, new in zip(before, after, strict=True):
+        if old is new:
+            continue
+        if not (isinstance(old, bytes | int | float | str) and type(old) is type(new) and old == new):
+            return False
+    return True
 
 
 def _is_cached(component: Component, name: str, value: object) -> bool:
@@ -54,14 +60,24 @@ def _is_cached(component: Component, name: str, value: object) -> bool:
     return all(node_of(found).unknowns <= {Holds.PARAMETER} for found in stand_ins(value))
 
 
-def _snapshot(component: Component, state: State) -> dict[str, list[object]]:
+def _class_attributes(component: Component) -> dict[str, object]:
+    """Those that a user's classes define."""
     attributes: dict[str, object] = {}
     for base in reversed(type(component).__mro__):
         if not is_built_in(base) and base.__module__ not in ("builtins", "typing"):
-            attributes |= {name: value for name, value in vars(base).items() if not name.startswith("__")}
+            attributes |= vars(base)
+    return {name: value for name, value in attributes.items() if not name.startswith("__") and name not in _BOOKKEEPING}
+
+
+def _snapshot(component: Component, state: State) -> dict[str, list[object]]:
+    attributes = _class_attributes(component)
     # A cached property that does not depend on the run's state is the same however often it is worked out.
     attributes |= {name: value for name, value in vars_of(component).items() if not _is_cached(component, name, value)}
-    return {name: list(_contents(value, set())) for name, value in attributes.items() if name not in state}
+    return {
+        name: [value] if type(value) in _IMMUTABLE else list(_contents(value, set()))
+        for name, value in attributes.items()
+        if name not in state
+    }
 
 
 @contextmanager

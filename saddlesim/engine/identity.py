@@ -18,10 +18,11 @@ from saddlesim.compiler.operations.draws import Draw
 from saddlesim.compiler.operations.leaves import Slot
 from saddlesim.compiler.passes.identity import graph_digest, parameters_read
 from saddlesim.compiler.program import Program
-from saddlesim.components.binding import data_in
+from saddlesim.components.binding import data_across
 from saddlesim.components.component import State
 from saddlesim.components.measure import Measure
 from saddlesim.components.nesting import Path, with_leaves
+from saddlesim.components.sharing import map_distinct
 from saddlesim.engine.bytecode import code_reached_from
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import HEADER, STEPS
@@ -52,13 +53,24 @@ def _program_digest(program: Program) -> str:
 
 
 def _indices_read(program: Program) -> list[int]:
-    """Which values a program reads, among the `data_in` of what it was recorded for."""
+    """Which values a program reads, among the `data_across` of what it was recorded for."""
     indices = {slot: index for index, slot in enumerate(program.allocator.parameters)}
     return [indices[slot] for slot in parameters_read(program.outputs) if isinstance(slot, Slot)]
 
 
 def _draws(program: Program) -> bool:
     return any(isinstance(node.operation, Draw) for node in in_order(program.outputs))
+
+
+def _as_if_alone(group: Group) -> Group:
+    """A group whose programs are those that the first cell would have by itself.
+
+    Other cells change them only by differing in an array, which is then not shared, or in the types of a state.
+    """
+    shares_every_array = all(slot.shared for slot in group.programs.step.allocator.parameters if slot.shape)
+    if shares_every_array and group.templates.have_the_same_types:
+        return group
+    return Group(group.cells[:1], group.seed)
 
 
 def _refuse_a_changing_step(alone: Group) -> None:
@@ -99,11 +111,10 @@ class _Identities:
 
     def __init__(self, group: Group) -> None:
         self._group = group
-        # Which arrays a kernel shares depends on the other cells, so the first is recorded alone.
-        alone = group if len(group.cells) == 1 else Group(group.cells[:1], group.seed)
+        alone = _as_if_alone(group)
         _refuse_a_changing_step(alone)
         _try_results(alone)
-        (cell,) = alone.cells
+        cell = alone.cells[0]
         of_cell = [alone.programs.step]
         if alone.programs.burn_in is not None:
             of_cell.append(alone.programs.burn_in)
@@ -117,40 +128,35 @@ class _Identities:
         self._read_by_survey = _indices_read(survey)
         self._first_states = first_states(cell, cell.first_iterate().x)
         self._slots = alone.layout.states
-        self._data: dict[int, list[float | str]] = {}
         self._results: dict[int, str] = {}
 
-    def _data_in(self, parts: Iterable[object]) -> list[float | str]:
-        """`data_in`, with a digest in place of each array."""
-        found = []
-        for part in parts:
-            if isinstance(part, list):
-                found += self._data_in(part)
-                continue
-            if id(part) not in self._data:
-                self._data[id(part)] = [_exactly(value) for value in data_in(part)]
-            found += self._data[id(part)]
-        return found
+    def _data_read(self) -> list[list[str]]:
+        """For each value that the programs read, its exact text in every cell."""
+        cells = self._group.cells
+        of_cell = data_across(cells)
+        of_survey = data_across([(cell.landscape, cell.rotation) for cell in cells])
+        data = [of_cell[k] for k in self._read_of_cell] + [of_survey[k] for k in self._read_by_survey]
+        return [map_distinct(_exact_text, values) for values in data]
 
     def _result_of(self, k: int, measure: Measure) -> str:
         if id(measure) not in self._results:
             self._results[id(measure)] = _result_digest(measure, self._first_states[k], self._slots[k])
         return self._results[id(measure)]
 
-    def of(self, index: int) -> str:
-        cell = self._group.cells[index]
-        of_cell = self._data_in(vars(cell).values())
-        of_survey = self._data_in([cell.landscape, cell.rotation])
-        data = [of_cell[k] for k in self._read_of_cell] + [of_survey[k] for k in self._read_by_survey]
-        results = [self._result_of(k, measure) for k, measure in enumerate(cell.measures)]
-        first = self._group.first_rows(index)
-        return digest([self._code, data, results, float(first[STEPS]), first[HEADER:]])
+    def of_every_cell(self) -> list[str]:
+        found = []
+        for index, (cell, *data) in enumerate(zip(self._group.cells, *self._data_read(), strict=True)):
+            data_as_list = f"[{', '.join(data)}]".encode()
+            results = [self._result_of(k, measure) for k, measure in enumerate(cell.measures)]
+            first = self._group.first_rows(index)
+            found.append(digest([self._code, data_as_list, results, float(first[STEPS]), first[HEADER:]]))
+        return found
 
 
-def _exactly(value: Real) -> float | str:
-    return float(value) if isinstance(value, float) else digest([value])
+def _exact_text(value: Real) -> str:
+    return repr(float(value) if isinstance(value, float) else digest([value]))
 
 
 def identities(group: Group) -> list[str]:
     """One for each of a group's cells. None depends on the other cells."""
-    return list(map(_Identities(group).of, range(len(group.cells))))
+    return _Identities(group).of_every_cell()

@@ -1,6 +1,6 @@
 """The types of a run's state, and where it lies in the run's column."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Number
 from typing import NamedTuple
@@ -73,6 +73,10 @@ def widened(component: Component, old: StateTypes, new: StateTypes) -> StateType
     return types
 
 
+def _write(column: np.ndarray, slot: Slot, value: object) -> None:
+    column[slot.rows] = as_rows(np.asarray(value, slot.dtype)).ravel()  # one number fills all the rows
+
+
 @dataclass
 class Layout:
     """After the header come x, the components' states, the milestones, the fault and the random streams."""
@@ -110,10 +114,25 @@ class Layout:
         yield self.x, x
         for slots, state in zip(self.states, states, strict=True):
             values = leaves(state)
-            yield from ((slot, values[path]) for path, slot in slots.items())
+            for path, slot in slots.items():
+                yield slot, values[path]
 
     def fill(self, column: np.ndarray, x: np.ndarray, states: Sequence[State]) -> None:
         """Write x and the states of one run into its column."""
         for slot, value in self.with_values(x, states):
-            values = np.asarray(value, slot.dtype)
-            column[slot.rows] = as_rows(values).ravel()  # one number fills all the rows
+            _write(column, slot, value)
+
+    def fill_each(self, columns: np.ndarray, starts: Iterable[tuple[np.ndarray, Sequence[State]]]) -> None:
+        """`fill` for many runs. A state that is the very same as the last run's is not taken apart again."""
+        last_states: Sequence[State | None] = [None] * len(self.states)
+        for run, (x, states) in enumerate(starts):
+            column = columns[run]
+            if run > 0:
+                column[HEADER:] = columns[run - 1, HEADER:]
+            column[self.x.rows] = x
+            for slots, state, last_state in zip(self.states, states, last_states, strict=True):
+                if slots and state is not last_state:
+                    values = leaves(state)
+                    for path, slot in slots.items():
+                        _write(column, slot, values[path])
+            last_states = states

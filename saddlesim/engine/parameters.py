@@ -11,7 +11,7 @@ from saddlesim.compiler.frontend.python_numbers import PythonNumber
 from saddlesim.compiler.graph import REAL, apply
 from saddlesim.compiler.operations.leaves import Holds, Slot
 from saddlesim.compiler.program import Allocator
-from saddlesim.components.binding import data_in, replace_data
+from saddlesim.components.binding import data_across, replace_data
 
 MOST_ROWS_KEPT = 256  # for each cell. More are put together only when its runs need them.
 
@@ -39,7 +39,7 @@ class Parameters[T]:
 
     def __init__(self, items: list[T]) -> None:
         self._example = items[0]
-        self._values = list(zip(*map(data_in, items), strict=True))
+        self._values = data_across(items)
         self._is_shared = [np.ndim(values[0]) > 0 and _are_alike(values) for values in self._values]
         self._own = [values for values, is_shared in zip(self._values, self._is_shared, strict=True) if not is_shared]
         self.size = sum(np.size(values[0]) for values in self._own)
@@ -57,7 +57,7 @@ class Parameters[T]:
         return self._gathered(distinct.tolist())[repeated]
 
     def slots(self, allocator: Allocator) -> list[Slot]:
-        """Where a kernel finds each value of `data_in(item)`. They take the allocator's next rows."""
+        """Where a kernel finds each value of `data_across(items)`. They take the allocator's next rows."""
         return [
             allocator.share(np.asarray(values[0], float))
             if is_shared

@@ -5,6 +5,7 @@ reference that the kernel is checked against.
 """
 
 import copy
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from saddlesim.arrays import Array, Real, Truth
 from saddlesim.compiler.streams import Stream
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component, State
+from saddlesim.components.iterate import Iterate
 from saddlesim.components.stop import Stop
 from saddlesim.engine.hidden_state import refusing_changes
 from saddlesim.errors import InputError
@@ -45,17 +47,19 @@ def _check_names(component: Component, state: State) -> None:
             raise InputError(f"{component.name}.initial_state: self.{name} is already something else; rename the entry")
 
 
+def first_state(component: Component, here: Iterate, x: Array) -> State:
+    """A component's state at the start, which is `here`, at x."""
+    at_start = component.at(1.0, x)
+    remedy = "return it from initial_state, in the dict, so that each run has its own"
+    with nullcontext() if component.is_built_in() else refusing_changes([at_start], [{}], remedy):
+        state = at_start.initial_state(here)
+    _check_names(component, state)
+    return state
+
+
 def first_states(cell: Cell, x: Array) -> list[State]:
-    here, states = cell.iterate(x), []
-    for component in cell.stateful:
-        at_start = component.at(1.0, x)
-        with refusing_changes(
-            [at_start], [{}], "return it from initial_state, in the dict, so that each run has its own"
-        ):
-            state = at_start.initial_state(here)
-        _check_names(component, state)
-        states.append(state)
-    return states
+    here = cell.iterate(x)
+    return [first_state(component, here, x) for component in cell.stateful]
 
 
 class Step:

@@ -3,26 +3,39 @@
 Small ones are made once and kept. A large one, such as a full-matrix method's, is made whenever it is needed.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import ceil
 
 import numpy as np
 
 from saddlesim.components.cell import Cell
-from saddlesim.components.component import State
+from saddlesim.components.component import Component, State
 from saddlesim.components.nesting import leaves
 from saddlesim.engine.header import LIMIT, STEPS
 from saddlesim.engine.layout import Layout, types_of
 from saddlesim.engine.parameters import MOST_ROWS_KEPT, Parameters
-from saddlesim.engine.step import first_states
+from saddlesim.engine.step import first_state
 
 type Start = tuple[np.ndarray, list[State]]  # x, and a state for each of `Cell.stateful`
 
 
-def _start_of(cell: Cell) -> Start:
-    x = cell.first_point()
-    with np.errstate(all="ignore"):
-        return x, first_states(cell, x)
+def _begin_alike(a: Cell, b: Cell) -> bool:
+    """Whether their components are shown the same first iterate."""
+    return a.landscape is b.landscape and a.noise is b.noise and a.rotation is b.rotation and a.start is b.start
+
+
+def _starts_of(cells: Iterable[Cell]) -> Iterator[Start]:
+    """Neighbours in a sweep have most in common, so each cell takes over what it can from the one before."""
+    previous = None
+    states: dict[Component, State] = {}
+    for cell in cells:
+        if previous is None or not _begin_alike(cell, previous):
+            x = cell.first_point()
+            here, states = cell.iterate(x), {}
+        stateful = cell.stateful
+        states = {each: states[each] if each in states else first_state(each, here, x) for each in stateful}
+        yield x, [states[each] for each in stateful]
+        previous = cell
 
 
 def _is_small(start: Start) -> bool:
@@ -41,27 +54,27 @@ class Starts:
 
     def __init__(self, cells: list[Cell]) -> None:
         self.cells = cells
-        self._made = {0: _start_of(cells[0])}
-        self.examples = [self._made[0][1]]
+        self._made: dict[int, Start] = {}
         # A built-in's types are the same in all cells.
         users = [k for k, component in enumerate(cells[0].stateful) if not component.is_built_in()]
-        if users:
-            self.examples = self._one_of_each_type(users)
+        with np.errstate(all="ignore"):
+            self.examples = self._one_of_each_type(cells if users else cells[:1], users)
 
-    def _one_of_each_type(self, components: list[int]) -> list[list[State]]:
+    def _one_of_each_type(self, cells: list[Cell], components: list[int]) -> list[list[State]]:
         examples: dict[Hashable, list[State]] = {}
-        for index, cell in enumerate(self.cells):
-            start = self.take(index)
+        for index, (cell, start) in enumerate(zip(cells, _starts_of(cells), strict=True)):
             _, states = start
             types = tuple(tuple(types_of(cell.stateful[k], states[k]).items()) for k in components)
             examples.setdefault(types, states)
-            if _is_small(start):
+            if index == 0 or _is_small(start):
                 self._made[index] = start
         return list(examples.values())
 
-    def take(self, cell: int) -> Start:
-        """One cell's start. If it has been made already, it is handed over and forgotten."""
-        return self._made.pop(cell, None) or _start_of(self.cells[cell])
+    def take(self, cells: Sequence[int]) -> Iterator[Start]:
+        """These cells' starts. One that has been made already is handed over and forgotten."""
+        made = [self._made.pop(cell, None) for cell in cells]
+        others = _starts_of(self.cells[cell] for cell, start in zip(cells, made, strict=True) if start is None)
+        return (start or next(others) for start in made)
 
 
 class Templates:
@@ -77,6 +90,11 @@ class Templates:
     def __getitem__(self, cell: int) -> np.ndarray:
         return np.concatenate([self.first_rows(cell), self._parameters.rows(np.array([cell]))[0]])
 
+    @property
+    def have_the_same_types(self) -> bool:
+        """Whether the first states of all cells agree in their shapes and types."""
+        return len(self._starts.examples) == 1
+
     def first_rows(self, cell: int) -> np.ndarray:
         """The header and the state of one cell's column."""
         return self._made([cell])[0] if self._table is None else self._table[cell]
@@ -91,9 +109,9 @@ class Templates:
     def _made(self, cells: range | list[int]) -> np.ndarray:
         columns = np.zeros((len(cells), self._layout.rows))
         columns[:, [slot.offset for slot in self._layout.milestones]] = -1
-        for column, index in zip(columns, cells, strict=True):
-            cell = self._starts.cells[index]
-            column[STEPS] -= ceil(cell.optimizer.burn_in_samples())
-            column[LIMIT] = cell.max_steps
-            self._layout.fill(column, *self._starts.take(index))
+        chosen = [self._starts.cells[index] for index in cells]
+        columns[:, STEPS] = [-ceil(cell.optimizer.burn_in_samples()) for cell in chosen]
+        columns[:, LIMIT] = [cell.max_steps for cell in chosen]
+        with np.errstate(all="ignore"):
+            self._layout.fill_each(columns, self._starts.take(cells))
         return columns

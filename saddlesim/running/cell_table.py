@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component
+from saddlesim.components.sharing import map_distinct
 from saddlesim.engine.identity import digest
 from saddlesim.formulas.deferred import Deferred
 from saddlesim.scenario.cells import Entry
@@ -17,6 +19,7 @@ from saddlesim.scenario.grid import Grid
 from saddlesim.storage import columns
 
 _LARGEST_WRITTEN_ARRAY = 16
+_SINGLE_VALUES = (float, int, str)
 
 
 def cell_id(entry: Entry) -> int:
@@ -31,7 +34,7 @@ def cell_table(grid: Grid, ids: np.ndarray, identities: Mapping[int, str]) -> pd
     """One row for each of the grid's cells, given their numbers and, by position, their identities."""
     # Many cells share each component.
     parameters_of = cache(_parameter_columns)
-    definitions = _Definitions(grid.scenario.seed)
+    definitions = _definitions(grid)
     unused = dict.fromkeys(grid.sweep, np.nan)
     rows = []
     for position, entry in enumerate(grid.entries):
@@ -43,7 +46,7 @@ def cell_table(grid: Grid, ids: np.ndarray, identities: Mapping[int, str]) -> pd
         for component in _main_components(cell):
             row |= parameters_of(component)
         row[columns.METHOD] = cell.optimizer.name
-        row[columns.DEFINITION] = definitions.of(entry)
+        row[columns.DEFINITION] = definitions[position]
         row[columns.IDENTITY] = identities[position]
         rows.append(row)
     table = pd.DataFrame(rows, index=pd.Index(ids, name=columns.CELL))
@@ -63,10 +66,10 @@ def _parameter_columns(component: Component) -> dict[str, object]:
     found: dict[str, object] = {}
     for name in component.parameters:
         value = getattr(component, name)
-        if isinstance(value, Deferred):
-            found[columns.parameter_formula(component.kind, name)] = str(value)
-        elif isinstance(value, int | float | str) and name != "d":
+        if isinstance(value, _SINGLE_VALUES) and name != "d":
             found[columns.parameter(component.kind, name)] = value
+        elif isinstance(value, Deferred):
+            found[columns.parameter_formula(component.kind, name)] = str(value)
     return found
 
 
@@ -77,42 +80,63 @@ def _of_one_type(column: pd.Series) -> pd.Series:
     return column.map(str, na_action="ignore")
 
 
-class _Definitions:
-    """Writes down a cell's settings as flat JSON, so that a message can say which has changed."""
-
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
-        self._settings = cache(_settings)
-
-    def of(self, entry: Entry) -> str:
-        cell = entry.cell
-        definition = {"seed": self._seed, "d": cell.d, "start": _as_json(cell.start), "rotate": entry.rotate}
-        if cell.scatter is not None:
-            definition |= {"start.random": cell.scatter.random, "start.size": cell.scatter.size}
-        for component in _main_components(cell):
-            definition |= self._settings(component.kind, component)
-        for milestone in cell.milestones:
-            definition |= self._settings(f"milestone.{milestone.label}", milestone)
-        for measure in cell.measures:
-            definition |= self._settings(f"measure.{measure.label}", measure)
-        return json.dumps(definition)
+def _definitions(grid: Grid) -> list[str]:
+    """Each cell's settings as flat JSON, so that a message can say which has changed."""
+    definitions = []
+    # The cells of one choice of components have the same keys, and agree on most of the values.
+    for _, entries in groupby(grid.entries, key=_choice_of):
+        members = _members_of_cells(list(entries), grid.scenario.seed)
+        definitions += ["{" + ", ".join(of_cell) + "}" for of_cell in zip(*members, strict=True)]
+    return definitions
 
 
-def _settings(prefix: str, component: Component) -> dict[str, object]:
-    settings: dict[str, object] = {f"{prefix}.name": component.name}
-    for name in component.parameters:
-        if name not in ("d", "start"):  # the cell's own stand for these
-            settings[f"{prefix}.{name}"] = _as_json(getattr(component, name))
-    return settings
+def _choice_of(entry: Entry) -> object:
+    return entry.labels, list(map(type, entry.cell.components))  # a user's `resolve` may give another class
+
+
+def _members_of_cells(entries: list[Entry], seed: int) -> list[list[str]]:
+    """For each part of a definition, its text in every one of these cells."""
+    cells = [entry.cell for entry in entries]
+    members = [
+        _members("seed", [seed] * len(cells)),
+        _members("d", [cell.d for cell in cells]),
+        _members("start", [cell.start for cell in cells]),
+        _members("rotate", [entry.rotate for entry in entries]),
+    ]
+    if scatters := [cell.scatter for cell in cells if cell.scatter is not None]:
+        members.append(_members("start.random", [scatter.random for scatter in scatters]))
+        members.append(_members("start.size", [scatter.size for scatter in scatters]))
+    for copies in zip(*map(_main_components, cells), strict=True):
+        members.append(_settings(copies[0].kind, copies))
+    for copies in zip(*(cell.milestones for cell in cells), strict=True):
+        members.append(_settings(f"milestone.{copies[0].label}", copies))
+    for copies in zip(*(cell.measures for cell in cells), strict=True):
+        members.append(_settings(f"measure.{copies[0].label}", copies))
+    return members
+
+
+def _settings(prefix: str, copies: Sequence[Component]) -> list[str]:
+    """The name and the parameters of each cell's copy of one component."""
+    distinct = list(dict.fromkeys(copies))
+    names = [name for name in copies[0].parameters if name not in ("d", "start")]  # the cell's own stand for these
+    members = [_members(f"{prefix}.{name}", [getattr(each, name) for each in distinct]) for name in ["name", *names]]
+    texts = dict(zip(distinct, map(", ".join, zip(*members, strict=True)), strict=True))
+    return [texts[each] for each in copies]
+
+
+def _members(key: str, values: Sequence[object]) -> list[str]:
+    """`"key": value` for each of the values."""
+    quoted = json.dumps(key)
+    return map_distinct(lambda value: f"{quoted}: {json.dumps(_as_json(value))}", values)
 
 
 def _as_json(value: object) -> object:
+    if value is None or isinstance(value, _SINGLE_VALUES):
+        return value
     if isinstance(value, np.ndarray):
         if value.size > _LARGEST_WRITTEN_ARRAY:
             return f"an array with the digest {digest([value])[:16]}"
         return value.tolist()
     if isinstance(value, list):
         return [_as_json(item) for item in value]
-    if value is None or isinstance(value, int | float | str):
-        return value
     return str(value)

@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.compiler.blame import blamed
-from saddlesim.components.binding import split
-from saddlesim.components.component import Component
+from saddlesim.components.binding import structure
 from saddlesim.engine.group import Group
 from saddlesim.engine.identity import identities
 from saddlesim.errors import located
@@ -36,16 +35,12 @@ class PlacedGroup:
 
 def _positions_by_kernel(entries: list[Entry]) -> list[list[int]]:
     """Cells share a kernel if they differ only in numbers that it takes as data."""
-
-    @cache
-    def structure(component: Component) -> Hashable:
-        return split(component, [])
-
+    structure_of = cache(structure)  # many cells share each component
     positions: dict[Hashable, list[int]] = defaultdict(list)
     for position, entry in enumerate(entries):
         cell = entry.cell
-        components = tuple(structure(component) for component in cell.components)
-        positions[components, cell.rotation is None, split(cell.scatter, [])].append(position)
+        components = tuple(map(structure_of, cell.components))
+        positions[components, cell.rotation is None, structure(cell.scatter)].append(position)
     return list(positions.values())
 
 
