@@ -69,5 +69,6 @@ def test_the_architectures_excerpts_are_real():
     sources = kernel.source.text + "".join((ROOT / "saddlesim" / name).read_text("utf-8") for name in files)
     excerpts = re.findall(r"excerpt -->\n```python\n(.*?)^```", text("architecture.md"), re.DOTALL | re.MULTILINE)
     assert len(excerpts) == 4
+    numbered = re.compile(r"(?<=\b[vrcin])\d+")  # a kernel's variables, whose numbers are of no account
     for line in "".join(excerpts).splitlines():
-        assert line.partition("#")[0].strip() in sources
+        assert numbered.sub("", line.partition("#")[0].strip()) in numbered.sub("", sources)
