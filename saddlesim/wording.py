@@ -71,3 +71,8 @@ def with_interval(value: float, low: float, high: float, budget: float | None = 
     if not np.isfinite(value) or np.isnan(low) or low == high or unbounded:
         return written(value)
     return f"{written(value)} [{written(low)}, {written(high)}]"
+
+
+def counted(count: int | np.integer, noun: str) -> str:
+    """As in "1 run" and "1,024 runs"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -88,8 +88,8 @@ def assert_same_result(a, b):
 
 
 def contents(folder):
-    """The bytes of every file, by its path inside the folder."""
-    files = [path for path in folder.rglob("*") if path.is_file() and path.name != ".lock"]
+    """The bytes of every file that is not hidden, by its path inside the folder."""
+    files = [path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(".")]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 

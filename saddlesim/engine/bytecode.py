@@ -4,7 +4,10 @@ It follows the method to all the code and data that it names. That errs on the s
 new version of Python also counts as a change.
 """
 
+import dis
+import inspect
 import pickle
+import sys
 from collections.abc import Iterator
 from functools import cached_property, partial
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -12,8 +15,6 @@ from uuid import uuid4
 
 from saddlesim.compiler.blame import is_users_module
 from saddlesim.components.nesting import parts_of, vars_of
-
-_IMPLICIT_NAMES = {"__init__", "__post_init__", "__call__", "__getitem__", "__getattr__"}  # called, though not named
 
 
 class _Walk:
@@ -42,9 +43,10 @@ class _Walk:
     def _contents(self, value: object) -> list[object]:
         match value:
             case CodeType():
+                constants = value.co_consts[1:] if value.co_flags & inspect.CO_HAS_DOCSTRING else value.co_consts
                 # A string may name an attribute too, as in getattr(self, "level").
-                self.names |= {*value.co_names, *(text for text in value.co_consts if isinstance(text, str))}
-                return [value.co_code, value.co_names, value.co_consts]
+                self.names |= {*value.co_names, *(text for text in constants if isinstance(text, str))}
+                return [value.co_code, value.co_names, constants, *_modules_imported_by(value)]
             case FunctionType():
                 enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
                 globals_ = self._named(value.__globals__) if is_users_module(value.__module__) else []
@@ -74,9 +76,21 @@ class _Walk:
 
     def _of_class(self, cls: type) -> object:
         if is_users_module(cls.__module__):
-            return self._named(dict(vars(cls)))
+            # Operators and the like are called without being named.
+            special = [item for name, item in vars(cls).items() if _is_special(name) and isinstance(item, FunctionType)]
+            return [*self._named(dict(vars(cls))), *special]
         # A built-in measure's `result` reads attributes too, and a subclass may call it.
         return [cls.__qualname__, vars(cls).get("result")]
+
+
+def _is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__") and not name.startswith("__annotate")
+
+
+def _modules_imported_by(code: CodeType) -> list[ModuleType]:
+    """The user's modules that it imports as it runs. It has been run, so they are loaded."""
+    names = [step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME"]
+    return [sys.modules[name] for name in names if name in sys.modules and is_users_module(name)]
 
 
 def _pickled(value: object) -> bytes:
@@ -88,7 +102,7 @@ def _pickled(value: object) -> bytes:
 
 def code_reached_from(instance: object, method: str) -> list[object]:
     """Plain values that differ whenever a call of this method could give another answer."""
-    names = {method, *_IMPLICIT_NAMES}
+    names = {method}
     while True:
         walk = _Walk(names)
         parts = list(walk.parts(instance))

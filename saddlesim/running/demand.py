@@ -45,7 +45,7 @@ class Demand:
         trace_fits = (wanted == UNTRACED) | (wanted == variants)
         return (runs < self.runs[positions]) & (steps <= self.budgets[positions]) & trace_fits
 
-    def index_of(self, positions: np.ndarray, runs: np.ndarray | int) -> np.ndarray:
+    def index_of(self, positions: np.ndarray, runs: np.ndarray) -> np.ndarray:
         """Where these runs are in a mask over all runs, cell after cell."""
         return self._firsts[positions] + runs
 
@@ -60,6 +60,10 @@ class Demand:
             positions = cell_positions(tables.traces, tables.cells)
             lacks_trace[self.index_of(positions, tables.traces[columns.RUN].to_numpy())] = False
         return lacks_row | lacks_trace
+
+    def cells_with_any(self, mask: np.ndarray) -> np.ndarray:
+        """For each cell, whether any of its runs is in a mask."""
+        return np.logical_or.reduceat(mask, self._firsts)
 
     def by_cell(self, mask: np.ndarray) -> list[np.ndarray]:
         """For each cell, the indices of its runs in a mask."""

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from saddlesim.analysis.requests import check_requests, wants_predictions
 from saddlesim.analysis.summary import summarise
+from saddlesim.notes import note
 from saddlesim.running import interrupts
 from saddlesim.running.blas import one_blas_thread
 from saddlesim.running.contours import contours_of
@@ -71,7 +72,11 @@ def execute(plan: Plan, out: str | Path | None, threads: int | None, scheduler: 
         if out is None:
             return _completed(plan, tables, None, workers, progress)
         with claimed(out) as writer:
-            tables = _completed(plan, hand_over(writer, tables), writer, workers, progress)
+            try:
+                tables = _completed(plan, hand_over(writer, tables), writer, workers, progress)
+            except KeyboardInterrupt, SystemExit:
+                note(f"stopped. The work so far is saved in {out}, and the same command goes on from there")
+                raise
             writer.describe(tables)
             writer.finish(tables, summarise(tables))
             return tables

@@ -24,131 +24,141 @@ from saddlesim.running.differences import why_displaced
 from saddlesim.running.inventory import Inventory
 from saddlesim.running.reuse import Reuse
 from saddlesim.storage import columns, format_1, shelves
-from saddlesim.storage.folder import MANIFEST_FILE, SUMMARY_FILE, Folder, Part
+from saddlesim.storage.folder import CELLS_FILE, MANIFEST_FILE, SPARE_CELLS_FILE, SUMMARY_FILE, Folder, Part
 from saddlesim.storage.manifest import continuing, read_manifest
 from saddlesim.storage.table_files import Damaged
 from saddlesim.storage.tables import Tables, cell_positions
 from saddlesim.storage.writer import Writer, delete
+from saddlesim.wording import counted
 
 
-def hand_over(writer: Writer, wanted: Tables) -> Tables:
-    """Make a folder that of the wanted cells, and return them with all that it can give them.
+def hand_over(writer: Writer, asked: Tables) -> Tables:
+    """Make a folder that of the cells that are asked for, and return them with all that it can give them.
 
     Parameters
     ----------
     writer
         The folder, claimed.
-    wanted
+    asked
         A manifest and cells, with no rows.
     """
     folder = writer.folder
-    held = _sound_contents(folder, wanted)
-    wanted = replace(wanted, manifest=continuing(wanted.manifest, held.manifest["history"]))
-    demand = Demand(wanted)
-    outputs = shelves.outputs_in(folder, requests_by_file(held))
-    is_new_edition = held.edition != wanted.edition
-    superseded = []
+    on_disk = _sound_contents(folder, asked)
+    asked = replace(asked, manifest=continuing(asked.manifest, on_disk.manifest["history"]))
+    demand = Demand(asked)
+    is_new_edition = on_disk.edition != asked.edition
+    superseded = [*folder.table_files(), folder.path / SUMMARY_FILE] if is_new_edition else []
 
-    if not is_new_edition:
-        tables = replace(held, manifest=wanted.manifest, cells=wanted.cells)
-        if held.scenario == wanted.scenario and not demand.unmet_by(tables).any():
-            outputs = []
+    # Step 1.
+    if is_new_edition:
+        result = _with_reused(writer, asked, demand, folder, on_disk)
     else:
-        superseded = [*folder.table_files(), folder.path / SUMMARY_FILE]
-        tables = _with_reused(writer, wanted, demand, folder, held)
+        result = replace(on_disk, manifest=asked.manifest, cells=asked.cells)
+    lacking = demand.unmet_by(result)
+    for earlier, saved in _earlier_results(folder, asked, demand.cells_with_any(lacking)):
+        result = _taken_back(writer, result, demand, earlier, saved)
 
-    if (lacking := demand.unmet_by(tables)).any():
-        lacks_runs = np.logical_or.reduceat(lacking, demand.index_of(np.arange(len(wanted.cells)), 0))
-        for earlier, saved in _earlier_results(folder, wanted, lacks_runs):
-            tables = _with_reused(writer, tables, demand, earlier, saved)
-
-    if is_new_edition and (earlier_path := _set_aside(folder, held, tables)) is not None:
-        shelves.move(outputs, folder.path, earlier_path)
+    # Step 2.
+    results_change = is_new_edition or on_disk.scenario != asked.scenario or lacking.any()
+    stale_outputs = shelves.outputs_in(folder, requests_by_file(on_disk)) if results_change else []
+    if is_new_edition and (new_earlier := _set_aside(folder, on_disk, result)) is not None:
+        shelves.move(stale_outputs, folder.path, new_earlier)
     else:
-        shelves.shelve_outdated(folder, outputs)
-    writer.describe(tables)
+        shelves.shelve_outdated(folder, stale_outputs)
+
+    # Steps 3 and 4.
+    writer.describe(result)
     delete(superseded)
-    return tables
+    return result
 
 
-def _sound_contents(folder: Folder, wanted: Tables) -> Tables:
+def _surviving_cells(folder: Folder) -> Tables | None:
+    for name in (CELLS_FILE, SPARE_CELLS_FILE):
+        with suppress(Damaged, FileNotFoundError):
+            return folder.cells(name)
+    return None
+
+
+def _sound_contents(folder: Folder, asked: Tables) -> Tables:
     """What the folder holds, once format 1 and any damaged files are out of the way."""
-    try:
-        owner = folder.cells()
-    except Damaged, FileNotFoundError:
-        # The files may still prove to be of the wanted edition.
-        manifest = read_manifest(folder.path / MANIFEST_FILE)
-        owner = replace(wanted, manifest=wanted.manifest.copy())
-        owner.manifest["history"] = [] if manifest is None else manifest.get("history", [])
-        shelves.shelve_damaged(folder, owner, cells_are_sound=False)
-        return folder.with_contents(owner)
-
-    if format_1.is_format_1(owner):
+    cells = _surviving_cells(folder)
+    if cells is not None and format_1.is_format_1(cells):
         with suppress(Damaged):
-            owner = folder.with_contents(owner)  # the default figure depends on whether there are traces
-        path = shelves.shelve_whole(folder, shelves.outputs_in(folder, requests_by_file(owner)))
+            cells = folder.with_contents(cells)  # the default figure depends on whether there are traces
+        path = shelves.shelve_whole(folder, shelves.outputs_in(folder, requests_by_file(cells)))
         note(f"moved the results to {path}: they are in format 1, from a version that gave other bits")
-        return _sound_contents(folder, wanted)
-    shelves.shelve_damaged(folder, owner, cells_are_sound=True)
-    return folder.with_contents(owner)
+        cells = None
+
+    has_cells = cells is not None
+    if cells is None:
+        # Any tables may still prove to be of the edition that is asked for.
+        manifest = read_manifest(folder.path / MANIFEST_FILE)
+        cells = replace(asked, manifest=asked.manifest.copy())
+        cells.manifest["history"] = [] if manifest is None else manifest.get("history", [])
+    shelves.shelve_damaged(folder, cells, has_cells)
+    return folder.with_contents(cells)
 
 
 def _earlier_results(folder: Folder, tables: Tables, cells: np.ndarray) -> Iterator[tuple[Folder, Tables]]:
     """Those that have the identity of any cell in a mask, the latest first."""
     identities = tables.cells[columns.IDENTITY][cells]
-    for earlier in folder.earlier():
+    for earlier in folder.earlier() if cells.any() else []:
         try:
             saved = earlier.cells()
             if saved.cells[columns.IDENTITY].isin(identities).any():
-                saved = earlier.with_contents(saved)
-                list(earlier.states(saved, [columns.CELL]))  # any damage must show now
-                yield earlier, saved
-        except Damaged, FileNotFoundError, NotADirectoryError:
-            note(f"{earlier.path} is damaged or incomplete, so nothing is taken back from it")
+                yield earlier, earlier.with_contents(saved)
+        except Damaged as damage:
+            note(f"{damage.path} is damaged, so its runs are not taken back; restore it, or move its folder elsewhere")
 
 
-def _with_reused(writer: Writer, tables: Tables, demand: Demand, source: Folder, saved: Tables) -> Tables:
-    """The tables with what saved ones can add to them. That is written as parts."""
-    reuse, lacking = Reuse(source, saved, tables), demand.unmet_by(tables)
+def _with_reused(writer: Writer, result: Tables, demand: Demand, source: Folder, saved: Tables) -> Tables:
+    """The result with what saved tables can add to it. That is written as parts."""
+    reuse, lacking = Reuse(source, saved, result), demand.unmet_by(result)
     found = reuse.tables(lacking)
-    tables = tables.joined(found)
-    still_lacking = demand.unmet_by(tables)
+    result = result.joined(found)
+    still_lacking = demand.unmet_by(result)
     for kind, states in reuse.states(met=lacking & ~still_lacking, unmet=still_lacking):
-        writer.append(kind, states, tables.edition)
+        writer.append(kind, states, result.edition)
     for kind, table in ((Part.TRACES, found.traces), (Part.RUNS, found.rows)):
         if table is not None:
-            writer.append(kind, table, tables.edition)
-    return tables
+            writer.append(kind, table, result.edition)
+    return result
 
 
-def _set_aside(folder: Folder, held: Tables, kept: Tables) -> Path | None:
-    """Keep every held cell that has work which `kept` lacks. Return the new `earlier/N`, if one is needed."""
-    inventory, of_kept = Inventory(folder, held), Inventory(folder, kept)
-    displaced = inventory.cells_beyond(of_kept)
+def _taken_back(writer: Writer, result: Tables, demand: Demand, earlier: Folder, saved: Tables) -> Tables:
+    fuller = _with_reused(writer, result, demand, earlier, saved)
+    if gained := len(fuller.positions) - len(result.positions):
+        note(f"took {counted(gained, 'run')} back from {earlier.path}")
+    return fuller
+
+
+def _set_aside(folder: Folder, on_disk: Tables, result: Tables) -> Path | None:
+    """Keep every cell on the disk that has work which the result lacks. Return the new `earlier/N`, if any."""
+    old, new = Inventory(folder, on_disk), Inventory(folder, result)
+    displaced = old.cells_with_work_missing_from(new)
     if not displaced.any():
         return None
-    count = np.count_nonzero(displaced)
-    cells = f"{count:,} cells" if count > 1 else "1 cell"
-    reason = why_displaced(held, int(np.argmax(displaced)), kept)
+    reason = why_displaced(on_disk, int(np.argmax(displaced)), result)
 
     # A cell that was taken back is still where it came from.
-    homes = []
-    for earlier, saved in _earlier_results(folder, held, displaced):
-        is_there = displaced & ~inventory.cells_beyond(Inventory(earlier, saved))
+    clauses = []
+    for earlier, saved in _earlier_results(folder, on_disk, displaced):
+        is_there = displaced & ~old.cells_with_work_missing_from(Inventory(earlier, saved))
         if is_there.any():
-            homes.append(earlier.path)
+            clauses.append(f"dropped {counted(is_there.sum(), 'cell')} already kept in {earlier.path}")
             displaced &= ~is_there
-    new_home = None
+    path = None
     if displaced.any():
-        own_states = (states.filter(inventory.is_ahead(states, of_kept)) for states in folder.states(held))
-        new_home = _write_earlier(folder, held.only(displaced), own_states)
-        homes.insert(0, new_home)
-    note(f"moved {cells} to {' and '.join(map(str, homes))}: {reason}")
-    return new_home
+        left_behind = (states.filter(old.is_ahead(states, new)) for states in folder.states(on_disk))
+        path = _write_earlier(folder, on_disk.only(displaced), left_behind)
+        clauses.insert(0, f"moved {counted(displaced.sum(), 'cell')} to {path}")
+    note(f"{', and '.join(clauses)}: {reason}")
+    return path
 
 
 def _write_earlier(folder: Folder, tables: Tables, states: Iterator[pa.Table]) -> Path:
-    with shelves.new_earlier(folder) as earlier:
+    path = shelves.next_earlier(folder)
+    with shelves.appearing_whole(path) as earlier:
         writer = Writer(earlier)
         writer.describe(tables)
         for table in states:
@@ -156,7 +166,7 @@ def _write_earlier(folder: Folder, tables: Tables, states: Iterator[pa.Table]) -
             if len(of_these_cells):
                 writer.append(Part.STATES, of_these_cells, tables.edition)
         writer.finish(tables, summarise(tables))
-    return folder.earlier()[0].path
+    return path
 
 
 def save(writer: Writer, tables: Tables) -> None:

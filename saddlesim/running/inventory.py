@@ -11,7 +11,10 @@ from saddlesim.storage import columns
 from saddlesim.storage.folder import Folder
 from saddlesim.storage.tables import Tables, cell_positions
 
-_CELL, _RUN, _DETAIL = "position", "run", "detail"
+# The columns of a list of work.
+_POSITION = "position"  # of the cell
+_RUN_KEY = "run_key"  # a hash of the cell's identity and the run's index
+_EXTENT = "extent"  # the steps of a row or a state, or the variant of a trace
 
 
 def _hashed(*parts: np.ndarray) -> np.ndarray:
@@ -35,8 +38,10 @@ class Inventory:
         self._states = self._with_steps(folder.states(tables, [columns.CELL, columns.RUN, columns.STEPS]))
         self._traces, self._paths = self._with_variants()
 
-    def _listed(self, positions: np.ndarray, runs: np.ndarray, details: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame({_CELL: positions, _RUN: _hashed(self._identities[positions], runs), _DETAIL: details})
+    def _listed(self, positions: np.ndarray, runs: np.ndarray, extents: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(
+            {_POSITION: positions, _RUN_KEY: _hashed(self._identities[positions], runs), _EXTENT: extents}
+        )
 
     def _with_steps(self, tables: Iterable[pa.Table]) -> pd.DataFrame:
         parts = [np.empty((3, 0), np.int64)]
@@ -60,19 +65,19 @@ class Inventory:
         return other._is_short_of(self._with_steps([states]))
 
     def _is_short_of(self, states: pd.DataFrame) -> np.ndarray:
-        furthest = pd.concat([self._rows, self._states]).groupby(_RUN)[_DETAIL].max()
-        return furthest.reindex(states[_RUN], fill_value=-1).to_numpy() < states[_DETAIL].to_numpy()
+        furthest = pd.concat([self._rows, self._states]).groupby(_RUN_KEY)[_EXTENT].max()
+        return furthest.reindex(states[_RUN_KEY], fill_value=-1).to_numpy() < states[_EXTENT].to_numpy()
 
-    def cells_beyond(self, other: Inventory) -> np.ndarray:
+    def cells_with_work_missing_from(self, other: Inventory) -> np.ndarray:
         """For each cell, whether it has a row, a trace or a state that the other lacks."""
         beyond = np.zeros(len(self._tables.cells), bool)
         for own, others in ((self._rows, other._rows), (self._traces, other._traces), (self._paths, other._paths)):
             lacked = ~pd.Index(_keys(own)).isin(_keys(others))
-            beyond[own[_CELL][lacked]] = True
+            beyond[own[_POSITION][lacked]] = True
         if len(self._states):
-            beyond[self._states[_CELL][other._is_short_of(self._states)]] = True
+            beyond[self._states[_POSITION][other._is_short_of(self._states)]] = True
         return beyond
 
 
 def _keys(listed: pd.DataFrame) -> np.ndarray:
-    return _hashed(listed[_RUN].to_numpy(), listed[_DETAIL].to_numpy())
+    return _hashed(listed[_RUN_KEY].to_numpy(), listed[_EXTENT].to_numpy())

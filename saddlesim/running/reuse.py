@@ -111,10 +111,10 @@ class Reuse:
         indices, positions, runs = self._offered(table)
         steps, variants = (table[name].to_numpy()[indices] for name in (columns.STEPS, columns.VARIANT))
         places = self._asked.index_of(positions, runs)
-        at_rest = met[places] & (steps == self._asked.budgets[positions])
+        spent_budget = met[places] & (steps == self._asked.budgets[positions])
         under_way = unmet[places] & self._asked.can_go_on(positions, runs, steps, variants)
 
-        candidates = np.flatnonzero(at_rest | under_way)
+        candidates = np.flatnonzero(spent_budget | under_way)
         furthest_first = candidates[np.argsort(-steps[candidates], kind="stable")]
         live = furthest_first[np.unique(places[furthest_first], return_index=True)[1]]
         if len(live) == 0:
@@ -122,7 +122,7 @@ class Reuse:
         first = 0
         for states in self._folder.states(self._saved):
             in_file = live[(indices[live] >= first) & (indices[live] < first + len(states))]
-            for kind, of_kind in ((Part.STATES, at_rest), (Part.CHECKPOINT, under_way)):
+            for kind, of_kind in ((Part.STATES, spent_budget), (Part.CHECKPOINT, under_way)):
                 chosen = in_file[of_kind[in_file]]
                 if len(chosen):
                     yield kind, self._handed_over(states, indices[chosen] - first, positions[chosen])

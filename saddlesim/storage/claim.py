@@ -17,7 +17,7 @@ from saddlesim.storage.folder import (
     MANIFEST_FILE,
     OUTDATED_FOLDER,
     PROGRESS_FOLDER,
-    RUNS_FILE,
+    SPARE_CELLS_FILE,
     Folder,
 )
 from saddlesim.storage.manifest import read_manifest
@@ -66,14 +66,14 @@ def _remove_drafts(path: Path) -> None:
                 draft.unlink(missing_ok=True)
 
 
-def _shows_our_hand(folder: Folder) -> bool:
+def _is_results_folder(folder: Folder) -> bool:
     """Any one file is proof enough, so that damage to the others does not lock the user out."""
     if read_manifest(folder.path / MANIFEST_FILE) is not None:
         return True
     try:
         folder.cells()
     except Damaged, FileNotFoundError:
-        suspects = (folder.path / CELLS_FILE, folder.path / RUNS_FILE, *folder.table_files())
+        suspects = (folder.path / CELLS_FILE, folder.path / SPARE_CELLS_FILE, *folder.table_files())
         has_lock = (folder.path / LOCK_FILE).exists()
         return has_lock and any(path.exists() and has_seal(path.read_bytes()) for path in suspects)
     return True
@@ -83,7 +83,12 @@ def _check_is_ours(folder: Folder) -> None:
     """Refuse all but a results folder, an empty folder and a new one."""
     if folder.path.is_file():
         raise InputError(f"{folder.path} is a file; choose a folder for the results")
-    if _shows_our_hand(folder):
+    above = folder.path.resolve().parent
+    if above.name == EARLIER_FOLDER and _is_results_folder(Folder(above.parent)):
+        raise InputError(
+            f"{folder.path} is for earlier results, which never change; run into {above.parent}, which takes them back"
+        )
+    if _is_results_folder(folder):
         return
     # A run that was killed as it set everything aside leaves its lock file, and only our folders.
     allowed = _OWN_FOLDERS if (folder.path / LOCK_FILE).exists() else ()

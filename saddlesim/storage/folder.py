@@ -12,7 +12,7 @@ from saddlesim.errors import InputError
 from saddlesim.notes import note
 from saddlesim.storage import columns, format_1
 from saddlesim.storage.manifest import read_manifest
-from saddlesim.storage.table_files import parse_cells, read_table
+from saddlesim.storage.table_files import Damaged, parse_cells, read_table
 from saddlesim.storage.tables import Tables, merged
 
 MANIFEST_FILE = "manifest.json"
@@ -24,6 +24,7 @@ SUMMARY_FILE = "summary.csv"
 REPORT_FILE = "report.html"
 MARKDOWN_FILE = "summary.md"
 LATEX_FILE = "summary.tex"
+SPARE_CELLS_FILE = ".cells-spare.parquet"  # without the cells, no other table could be understood
 LOCK_FILE = ".lock"
 
 PROGRESS_FOLDER = "progress"
@@ -70,6 +71,8 @@ class Folder:
         tables = self._snapshot(cells)
         if has_manifest and manifest is None:
             note(f"{self.path / MANIFEST_FILE} is damaged. Nothing is lost, since {CELLS_FILE} holds a copy")
+        if (lost := _lost_file(tables)) is not None:
+            note(f"{self.path / lost} is missing, or from other results; restore it, or run the scenario again")
         return tables
 
     def _snapshot(self, cells: Path) -> Tables:
@@ -85,9 +88,9 @@ class Folder:
                     raise
         raise InputError(f"{self.path} changes faster than it can be read; try again")
 
-    def cells(self) -> Tables:
+    def cells(self, name: str = CELLS_FILE) -> Tables:
         """The manifest and the cells, with no rows."""
-        path = self.path / CELLS_FILE
+        path = self.path / name
         return parse_cells(path, path.read_bytes())
 
     def with_contents(self, owner: Tables) -> Tables:
@@ -108,9 +111,15 @@ class Folder:
         return format_1.without_outgrown_rows(tables) if format_1.is_format_1(owner) else tables
 
     def states(self, owner: Tables, wanted: list[str] | None = None) -> Iterator[pa.Table]:
-        """The saved states of these cells' runs, file by file, since all together may be large."""
+        """The saved states of these cells' runs, file by file, since all together may be large.
+
+        A damaged file is passed over. Its runs begin again, and give the same rows.
+        """
         for path in self.parts(Part.STATES, Part.CHECKPOINT):
-            table = read_table(path, owner, wanted)
+            try:
+                table = read_table(path, owner, wanted)
+            except Damaged:
+                continue
             if table is not None:
                 yield table
 
@@ -126,9 +135,19 @@ class Folder:
 
     def earlier(self) -> list[Folder]:
         """The results that were displaced from here, the latest first."""
-        return [Folder(path) for path in reversed(numbered_in(self.path / EARLIER_FOLDER))]
+        paths = [cells.parent for cells in (self.path / EARLIER_FOLDER).glob(f"[!.]*/{CELLS_FILE}")]
+        return [Folder(path) for path in sorted(paths, key=number_of, reverse=True)]
 
 
-def numbered_in(parent: Path) -> list[Path]:
-    """What a folder holds under the names 1, 2, 3 and so on, in that order."""
-    return sorted((path for path in parent.glob("*") if path.name.isdecimal()), key=lambda path: int(path.name))
+def _lost_file(tables: Tables) -> str | None:
+    """The table that is lacking, though the last run came to its end."""
+    if tables.manifest["history"][-1]["computed"] is None:
+        return None
+    if not tables.complete.all():
+        return RUNS_FILE
+    return TRACES_FILE if tables.scenario["trace"] is not None and tables.traces is None else None
+
+
+def number_of(path: Path) -> int:
+    """Of a folder such as `earlier/3`. One that the user has renamed counts as 0."""
+    return int(path.name) if path.name.isdecimal() else 0

@@ -19,7 +19,7 @@ from saddlesim.storage.folder import (
     REPORT_FILE,
     SUMMARY_FILE,
     Folder,
-    numbered_in,
+    number_of,
 )
 from saddlesim.storage.manifest import read_manifest
 from saddlesim.storage.table_files import Damaged, read_table
@@ -30,8 +30,7 @@ _FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 
 
 def _next_in(parent: Path) -> Path:
-    taken = numbered_in(parent)
-    return parent / str(int(taken[-1].name) + 1 if taken else 1)
+    return parent / str(1 + max(map(number_of, parent.glob("*")), default=0))
 
 
 def _listed(paths: list[Path]) -> str:
@@ -47,14 +46,17 @@ def move(paths: Iterable[Path], source: Path, target: Path) -> None:
         path.replace(moved)
 
 
+def next_earlier(folder: Folder) -> Path:
+    return _next_in(folder.path / EARLIER_FOLDER)
+
+
 @contextmanager
-def new_earlier(folder: Folder) -> Iterator[Folder]:
-    """Yield an empty folder to fill, which then appears whole as the next `earlier/N`."""
-    parent = folder.path / EARLIER_FOLDER
-    draft = parent / f"{DRAFT_PREFIX}results"
+def appearing_whole(path: Path) -> Iterator[Folder]:
+    """Yield an empty folder to fill, which is then renamed to `path`."""
+    draft = path.with_name(f"{DRAFT_PREFIX}results")
     draft.mkdir(parents=True)
     yield Folder(draft)
-    draft.rename(_next_in(parent))
+    draft.rename(path)
 
 
 def outputs_in(folder: Folder, figure_names: Iterable[str]) -> list[Path]:
@@ -66,10 +68,10 @@ def outputs_in(folder: Folder, figure_names: Iterable[str]) -> list[Path]:
 
 
 def shelve_outdated(folder: Folder, outputs: list[Path]) -> None:
-    """Each takes the place of any older file of its name, as drawing it again would."""
     if outputs:
-        move(outputs, folder.path, folder.path / OUTDATED_FOLDER)
-        note(f"moved {_listed(outputs)} to {folder.path / OUTDATED_FOLDER}, since the results have changed")
+        target = _next_in(folder.path / OUTDATED_FOLDER)
+        move(outputs, folder.path, target)
+        note(f"moved {_listed(outputs)} to {target}, since the scenario or its results have changed")
 
 
 def shelve_whole(folder: Folder, outputs: list[Path]) -> Path:
@@ -77,13 +79,14 @@ def shelve_whole(folder: Folder, outputs: list[Path]) -> Path:
     described_by = [folder.path / name for name in (SUMMARY_FILE, CELLS_FILE, MANIFEST_FILE)]
     files = [*outputs, *folder.table_files(), *(path for path in described_by if path.exists())]
     # They are copied and then deleted, so that a kill at any moment leaves one whole folder.
-    with new_earlier(folder) as earlier:
+    target = next_earlier(folder)
+    with appearing_whole(target) as earlier:
         for path in files:
             copy = earlier.path / path.relative_to(folder.path)
             copy.parent.mkdir(exist_ok=True)
             shutil.copy2(path, copy)
     delete(files)
-    return folder.earlier()[0].path
+    return target
 
 
 def _belongs_to(owner: Tables, path: Path) -> bool:
@@ -93,17 +96,17 @@ def _belongs_to(owner: Tables, path: Path) -> bool:
         return False
 
 
-def shelve_damaged(folder: Folder, owner: Tables, cells_are_sound: bool) -> None:
-    """Move every file that is damaged, or of another edition than `owner`, to the next `damaged/N`."""
-    paths = [path for path in folder.table_files() if not _belongs_to(owner, path)]
-    if not cells_are_sound:
-        paths.append(folder.path / CELLS_FILE)
-    paths = [path for path in paths if path.exists()]
+def shelve_damaged(folder: Folder, owner: Tables, has_cells: bool) -> None:
+    """Move every file that is damaged, or of another edition than `owner`, to the next `damaged/N`.
+
+    If the folder's own cells are lost, its manifest goes with such files.
+    """
+    cells = [folder.path / CELLS_FILE] if (folder.path / CELLS_FILE).exists() else []
+    paths = [path for path in cells + folder.table_files() if not _belongs_to(owner, path)]
     manifest = folder.path / MANIFEST_FILE
-    is_all_that_describes_them = bool(paths) and not cells_are_sound
-    if manifest.exists() and (is_all_that_describes_them or read_manifest(manifest) is None):
+    if manifest.exists() and ((paths and not has_cells) or read_manifest(manifest) is None):
         paths.append(manifest)
     if paths:
         target = _next_in(folder.path / DAMAGED_FOLDER)
         move(paths, folder.path, target)
-        note(f"moved {_listed(paths)} to {target}, as damaged or left over; whatever is missing will be computed")
+        note(f"moved {_listed(paths)} to {target}, as damaged or from other results; what is missing will be computed")

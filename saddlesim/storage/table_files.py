@@ -27,6 +27,7 @@ class Damaged(InputError):
             f"{path} is damaged. Restore it from a backup, or run the scenario into this folder again: "
             "that sets the file aside, and computes only what is lost"
         )
+        self.path = path
 
 
 def write_table(path: Path, schema: pa.Schema, pieces: Iterable[pa.Table], edition: str) -> None:

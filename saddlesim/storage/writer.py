@@ -1,17 +1,19 @@
 """Writing to a results folder. Every file appears whole or not at all, and none is a pickle."""
 
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
-from saddlesim.files import write_text
+from saddlesim.files import replacing, write_text
 from saddlesim.storage.folder import (
     CELLS_FILE,
     CONTOURS_FILE,
     MANIFEST_FILE,
     PROGRESS_FOLDER,
     RUNS_FILE,
+    SPARE_CELLS_FILE,
     SUMMARY_FILE,
     TRACES_FILE,
     Folder,
@@ -39,6 +41,8 @@ class Writer:
     def describe(self, tables: Tables) -> None:
         """Write the cells and the manifest. From then on, only files of their edition count."""
         write_cells(self._path / CELLS_FILE, tables)
+        with replacing(self._path / SPARE_CELLS_FILE) as draft:
+            shutil.copyfile(self._path / CELLS_FILE, draft)
         write_manifest(self._path / MANIFEST_FILE, tables.manifest)
 
     def append(self, kind: Part, table: pa.Table, edition: str) -> None:

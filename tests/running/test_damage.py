@@ -75,8 +75,23 @@ def test_a_damaged_state_is_not_continued(folder):
     assert list(folder.glob("damaged/1/progress/states-*"))
 
 
-def test_rows_without_their_cells_are_kept_and_never_mislabelled(folder):
+def test_a_spare_copy_of_the_cells_saves_their_rows(folder, sound, steps_computed):
     (folder / "cells.parquet").unlink()
+    wider = saddle(**STUDY, runs=40, out=folder).runs
+    assert steps_computed() == wider["steps"].sum() - sound[1].runs["steps"].sum()
+    assert not (folder / "damaged").exists()
+
+
+@pytest.mark.parametrize("name", ["runs.parquet", "traces.parquet"])
+def test_a_missing_table_is_named(name, folder, notes):
+    (folder / name).unlink()
+    ss.load(folder)
+    assert f"{name} is missing" in notes()[0]
+
+
+def test_rows_without_any_cells_are_kept_and_never_mislabelled(folder):
+    for path in folder.glob("*cells*"):
+        path.unlink()
     before = contents(folder)
     other = STUDY | {"optimizer": ss.RMSProp("eta", eps=1e-3)}
     assert_same_rows(saddle(**other, out=folder).runs, saddle(**other).runs)
@@ -97,4 +112,4 @@ def test_nothing_is_taken_back_from_a_damaged_folder(folder, sound, notes):
     path = folder / "earlier" / "1" / "runs.parquet"
     path.write_bytes(flipped(path.read_bytes(), 300))
     assert_same_rows(saddle(**STUDY, out=folder).runs, sound[1].runs)
-    assert any("nothing is taken back" in line for line in notes())
+    assert any(f"{path} is damaged" in line for line in notes())

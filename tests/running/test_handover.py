@@ -73,7 +73,24 @@ def test_going_to_and_fro_keeps_one_copy_of_each(tmp_path, notes):
     for eta in (0.01, 0.02, 0.01, 0.02, 0.01):
         saddle(ss.RMSProp(eta), out=tmp_path)
     assert sorted(path.name for path in (tmp_path / "earlier").iterdir()) == ["1", "2"]
-    assert [line.split(": ")[1][-1] for line in notes()] == ["1", "2", "1", "2"]
+    said = [line.split(": ")[1].replace(str(tmp_path), "out") for line in notes()]
+    assert said[:3] == [
+        "moved 1 cell to out/earlier/1",
+        "took 32 runs back from out/earlier/1",
+        "moved 1 cell to out/earlier/2",
+    ]
+    assert said[-2:] == ["took 32 runs back from out/earlier/1", "dropped 1 cell already kept in out/earlier/2"]
+
+
+def test_earlier_results_may_be_renamed_but_not_run_into(tmp_path, steps_computed):
+    saddle(out=tmp_path)
+    saddle(out=tmp_path, seed=1)
+    with pytest.raises(ss.InputError, match="for earlier results, which never change"):
+        saddle(out=tmp_path / "earlier" / "1")
+    (tmp_path / "earlier" / "1").rename(tmp_path / "earlier" / "seed 0")
+    steps_computed()
+    saddle(out=tmp_path)
+    assert steps_computed() == 0
 
 
 def test_new_names_cost_nothing(tmp_path, notes, steps_computed):
@@ -127,7 +144,7 @@ def test_checkpoints_are_kept_and_taken_back(tmp_path, monkeypatch, notes):
     interrupted()
     first = steps_in(tmp_path)
     saddle(out=tmp_path)
-    assert "moved 1 cell" in notes()[0]
+    assert "the same command goes on" in notes()[0]
     assert steps_in(tmp_path / "earlier" / "1").tolist() == first.tolist()
     assert "still lack runs" in repr(ss.load(tmp_path / "earlier" / "1"))
 
@@ -160,7 +177,7 @@ def test_no_stale_file_poses_as_current(scenario, tmp_path):
     assert run() == [] and made < set(contents(out))
 
     (line,) = run("--set", "runs=40")
-    assert "outdated" in line and made < set(contents(out / "outdated")) and not made & set(contents(out))
+    assert "outdated" in line and made < set(contents(out / "outdated" / "1")) and not made & set(contents(out))
 
     old_figure = (out / "scaling.png").read_bytes()
     (line,) = run("--set", "seed=1")
