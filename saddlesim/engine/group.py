@@ -1,21 +1,20 @@
 """Cells of one structure: they share a kernel, and each of their runs is one column of numbers."""
 
-import copy
 from collections.abc import Iterator
 from functools import cached_property
 from math import prod
 
 import numpy as np
 
-from saddlesim.arrays import Array, Real
+from saddlesim.arrays import Array
 from saddlesim.compiler.operations.draws import STREAM
 from saddlesim.compiler.program import as_rows, from_rows
 from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.components.cell import Cell
-from saddlesim.components.nesting import with_leaves
 from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.engine.header import FAULTED, HEADER, STATUS, STEPS
 from saddlesim.engine.kernel import Kernels
+from saddlesim.engine.measure_results import result_of
 from saddlesim.engine.parameters import Parameters
 from saddlesim.engine.recorder import Programs, as_stored, record
 from saddlesim.engine.step import first_states
@@ -100,18 +99,12 @@ class Group:
             message = self.programs.faults[int(faulted[0, STATUS] - FAULTED)]
             raise InputError(f"{message}, after {faulted[0, STEPS]:,.0f} steps of a run")
 
-    def _measured_in_cell(self, cell: int, k: int, rows: np.ndarray, steps: np.ndarray) -> Real:
-        measure, slots = copy.copy(self.cells[cell].measures[k]), self.layout.states[k]
-
-        def over_runs(path: tuple) -> np.ndarray:
-            slot = slots[path]
+    def _measured_in_cell(self, cell: int, k: int, rows: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        states = {}
+        for path, slot in self.layout.states[k].items():
             values = rows[:, slot.rows.start - HEADER : slot.rows.stop - HEADER]
-            return from_rows(values, slot.dtype).reshape(len(rows), *slot.shape)
-
-        for name, value in with_leaves(self._starts.examples[0][k], over_runs).items():
-            setattr(measure, name, value)
-        with np.errstate(all="ignore"):
-            return measure.checked("result", measure.result(steps), steps.shape)
+            states[path] = from_rows(values, slot.dtype).reshape(len(rows), *slot.shape)
+        return result_of(self.cells[cell].measures[k], self._starts.examples[0][k], states, steps)
 
     def measured(self, cells: np.ndarray, rows: np.ndarray, steps: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
         """Each measure's label and values, from rows that begin just below the header."""

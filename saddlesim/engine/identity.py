@@ -5,34 +5,26 @@ the measures' `result`, the seed and `NUMERICS`. So helper functions and globals
 unused attributes do not. Nor do `runs`, `max_steps` and the trace, which only say how much of a cell is wanted.
 """
 
-import copy
 import hashlib
 from collections.abc import Iterable
 
 import numpy as np
 
 from saddlesim.arrays import Real
-from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.graph import in_order
 from saddlesim.compiler.operations.draws import Draw
 from saddlesim.compiler.operations.leaves import Slot
 from saddlesim.compiler.passes.identity import graph_digest, parameters_read
 from saddlesim.compiler.program import Program
 from saddlesim.components.binding import data_across
-from saddlesim.components.component import State
 from saddlesim.components.measure import Measure
-from saddlesim.components.nesting import Path, with_leaves
 from saddlesim.components.sharing import map_distinct
-from saddlesim.engine.bytecode import code_reached_from
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import HEADER, STEPS
-from saddlesim.engine.parameters import read
-from saddlesim.engine.recorder import tracing_of
+from saddlesim.engine.measure_results import Trial
 from saddlesim.engine.step import first_states
 from saddlesim.errors import InputError
 from saddlesim.numerics import NUMERICS
-
-_RUNS = 3  # on which a measure's `result` is tried
 
 
 def digest(parts: Iterable[object]) -> str:
@@ -82,30 +74,6 @@ def _refuse_a_changing_step(alone: Group) -> None:
         )
 
 
-def _try_results(alone: Group) -> None:
-    """A fault in a measure's `result` must show before the runs."""
-    made_up_states = np.full((_RUNS, alone.state_rows - HEADER), 0.5)
-    list(alone.measured(np.zeros(_RUNS, int), made_up_states, np.arange(1.0, _RUNS + 1)))
-
-
-def _result_digest(measure: Measure, first_state: State, slots: dict[Path, Slot]) -> str:
-    """Of the graph of a measure's `result`, with its parameters as constants."""
-
-    def over_runs(path: Path) -> object:
-        slot = slots[path]
-        return read(Slot(slot.offset, (_RUNS, *slot.shape), slot.dtype))
-
-    traced = copy.copy(measure)
-    try:
-        with tracing_of([measure]), np.errstate(all="ignore"):
-            for name, value in with_leaves(first_state, over_runs).items():
-                setattr(traced, name, value)
-            return graph_digest([node_of(traced.result(read(Slot(STEPS, (_RUNS,)))))])
-    except Exception:
-        # `result` is never compiled, so it may be any Python at all.
-        return digest(code_reached_from(measure, "result"))
-
-
 class _Identities:
     """What the identities of a group's cells have in common. The cells share most components, and so their digests."""
 
@@ -113,7 +81,6 @@ class _Identities:
         self._group = group
         alone = _as_if_alone(group)
         _refuse_a_changing_step(alone)
-        _try_results(alone)
         cell = alone.cells[0]
         of_cell = [alone.programs.step]
         if alone.programs.burn_in is not None:
@@ -140,7 +107,7 @@ class _Identities:
 
     def _result_of(self, k: int, measure: Measure) -> str:
         if id(measure) not in self._results:
-            self._results[id(measure)] = _result_digest(measure, self._first_states[k], self._slots[k])
+            self._results[id(measure)] = digest(Trial(measure, self._first_states[k], self._slots[k]).version())
         return self._results[id(measure)]
 
     def of_every_cell(self) -> list[str]:

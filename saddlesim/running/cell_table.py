@@ -108,10 +108,11 @@ def _members_of_cells(entries: list[Entry], seed: int) -> list[list[str]]:
         members.append(_members("start.size", [scatter.size for scatter in scatters]))
     for copies in zip(*map(_main_components, cells), strict=True):
         members.append(_settings(copies[0].kind, copies))
-    for copies in zip(*(cell.milestones for cell in cells), strict=True):
-        members.append(_settings(f"milestone.{copies[0].label}", copies))
-    for copies in zip(*(cell.measures for cell in cells), strict=True):
-        members.append(_settings(f"measure.{copies[0].label}", copies))
+    # By number, since a new label is no change.
+    for number, copies in enumerate(zip(*(cell.milestones for cell in cells), strict=True), 1):
+        members.append(_settings(f"milestone.{number}", copies))
+    for number, copies in enumerate(zip(*(cell.measures for cell in cells), strict=True), 1):
+        members.append(_settings(f"measure.{number}", copies))
     return members
 
 
@@ -119,7 +120,9 @@ def _settings(prefix: str, copies: Sequence[Component]) -> list[str]:
     """The name and the parameters of each cell's copy of one component."""
     distinct = list(dict.fromkeys(copies))
     names = [name for name in copies[0].parameters if name not in ("d", "start")]  # the cell's own stand for these
-    members = [_members(f"{prefix}.{name}", [getattr(each, name) for each in distinct]) for name in ["name", *names]]
+    name_key = "name" if copies[0].is_built_in() else "class"  # a user's class may be renamed freely
+    members = [_members(f"{prefix}.{name_key}", [each.name for each in distinct])]
+    members += [_members(f"{prefix}.{name}", [getattr(each, name) for each in distinct]) for name in names]
     texts = dict(zip(distinct, map(", ".join, zip(*members, strict=True)), strict=True))
     return [texts[each] for each in copies]
 

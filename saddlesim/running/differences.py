@@ -39,7 +39,7 @@ def _shown(definition: dict[str, object], key: str) -> str:
 
 def _changed_setting(before: dict[str, object], after: dict[str, object]) -> str:
     for key in before | after:
-        if before.get(key) != after.get(key):
+        if before.get(key) != after.get(key) and not key.endswith(".class"):
             return f"{key} was {_shown(before, key)} and is now {_shown(after, key)}"
-    names = [str(name) for key, name in after.items() if key.endswith(".name")]
+    names = [str(name) for key, name in after.items() if key.endswith((".name", ".class"))]
     return f"the code or the data of a component ({', '.join(names)}) has changed, or a number that it derives"

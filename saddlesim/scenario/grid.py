@@ -17,6 +17,7 @@ from saddlesim.scenario.forecast import Points, refuse_in_advance
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.sizes import arrays_refusal, check_totals, over_limit
 from saddlesim.scenario.sweep import Sweep, Value, is_reserved, read_sweep
+from saddlesim.storage import columns
 
 
 @dataclass
@@ -110,7 +111,7 @@ def _check_labels(scenario: Scenario) -> None:
             if count > 1:
                 raise InputError(f"{kind}: {count} are called {label!r}; give each its own label")
     for measure in scenario.measures:
-        if is_reserved(measure.label):
+        if is_reserved(measure.label) or measure.label in (columns.D, columns.STEP):
             raise InputError(f"measures: {measure.label!r} is already a column; choose another label")
 
 

@@ -1,7 +1,9 @@
 """A cell's identity changes whenever its rows would, and not otherwise."""
 
 import os
+import sys
 from dataclasses import dataclass
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -91,6 +93,29 @@ def through_an_object(level):
     return reports(lambda self: np.array([settings.passes(value) for value in self.last]))
 
 
+class Scaler:
+    def __init__(self, factor):
+        self.scale = lambda value: factor * value
+
+    def __mul__(self, values):
+        return np.array([self.scale(float(value)) for value in values])
+
+
+def through_an_operator(factor):
+    scaler = Scaler(factor)
+    return reports(lambda self: scaler * self.last)
+
+
+def past_a_handler(factor):
+    def function(self):
+        try:
+            return np.array([factor * float(value) for value in self.last])
+        except Exception:
+            return self.last
+
+    return reports(function)
+
+
 def starts_with(share):
     class Heavy(ss.Optimizer):
         def initial_state(self, here):
@@ -120,6 +145,8 @@ EDITS = {
     "the same in plain Python": above_in_plain_python,
     "an attribute under SciPy": through_scipy,
     "an object that result uses": through_an_object,
+    "an operator that result uses": through_an_operator,
+    "a branch that tracing does not take": past_a_handler,
     "initial_state under a random start": starts_with,
 }
 
@@ -138,6 +165,34 @@ def test_it_changes_with_a_global_that_plain_python_reads(monkeypatch):
     before = identities(**keys)
     monkeypatch.setitem(passes.__globals__, "LEVEL", 0.2)
     assert identities(**keys) != before
+
+
+def test_it_changes_with_a_module_or_a_file_that_result_opens(tmp_path, monkeypatch):
+    def function(self):
+        from limits_of_mine import far
+
+        return np.array([float(value > far) + value * float((tmp_path / "scale").read_text()) for value in self.last])
+
+    def version(far, scale):
+        monkeypatch.setitem(sys.modules, "limits_of_mine", ModuleType("limits_of_mine"))
+        sys.modules["limits_of_mine"].far = far
+        (tmp_path / "scale").write_text(scale)
+        return identities(**reports(function))[0]
+
+    assert version(5, "1") == version(5, "1")
+    assert len({version(5, "1"), version(6, "1"), version(5, "2")}) == 3
+
+
+@pytest.mark.parametrize("function", [lambda self: self.last / self.last.max(), lambda self: np.cumsum(self.last)])
+def test_a_result_that_looks_across_runs_is_refused(function):
+    with pytest.raises(ss.InputError, match="another value when other runs come with it"):
+        identities(**reports(function))
+
+
+@pytest.mark.parametrize("label", ["d", "step"])
+def test_a_measure_cannot_take_a_columns_name(label):
+    with pytest.raises(ss.InputError, match="is already a column"):
+        identities(measures=ss.TailF(label=label))
 
 
 def test_it_ignores_names_and_unused_attributes():
