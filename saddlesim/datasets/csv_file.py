@@ -1,8 +1,8 @@
 """Reads a CSV file into a table: by Arrow, or row by row where the file is too irregular for that."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
+from itertools import batched, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,8 @@ import pyarrow.csv
 from saddlesim.datasets.columns import Columns
 from saddlesim.datasets.csv_header import Head, read_head
 from saddlesim.datasets.csv_text import CsvText, Row, is_note, open_csv
+from saddlesim.datasets.dataset import counted
+from saddlesim.datasets.guessing import choose_columns
 from saddlesim.datasets.keys import Keys
 from saddlesim.datasets.spelling import Spelling, by_columns, find_spelling
 from saddlesim.datasets.table import Table
@@ -32,42 +34,66 @@ def read_csv(path: Path, keys: Keys) -> Table:
     """The table in a CSV file, without the notes, titles, empty rows and empty columns around it."""
     text = open_csv(path, keys.delimiter)
     head = read_head(text, keys)
-    first_line = head.examples[0].line
-    width = max(len(head.top.cells), len(head.examples[0].cells))
-    usual_decimal = "," if text.delimiter == ";" else "."
-    spelling = Spelling(keys.decimal, grouped=True) if keys.decimal else None
-
-    sample = _as_batch(head.examples, head.top, width)
-    presumed = spelling or find_spelling([sample], usual_decimal)
-    batches = None
-    if isinstance(presumed, Spelling):
-        cells = by_columns(sample)
-        is_numeric = presumed.is_plain(cells).reshape(width, -1).all(axis=1).tolist()
-        is_shown = pc.any(pc.match_substring(cells, presumed.decimal)).as_py()
-        is_sure = spelling is not None or is_shown or text.delimiter == ","
-        batches = _read_by_arrow(text, head, is_numeric, presumed.decimal if is_sure else _NO_MARK)
-        if batches is not None and is_sure:
-            spelling = presumed
-    if batches is None:  # the first rows were no guide to the rest, so all is read as text
-        batches = _read_by_arrow(text, head, [False] * width, _NO_MARK)
-    if batches is None:
-        batches = list(_read_by_rows(text, head, width))
-
-    names = head.names + [""] * (width - len(head.names))
-    used = [column for column in range(width) if names[column] or not _is_empty(batches, column)]
+    sample = _as_batch(head.examples, head)
+    kept = _named_or_filled(text, head, sample)
+    names = head.names + [""] * (head.width - len(head.names))
+    columns = Columns(len(kept), [names[column] for column in kept] if head.names else [])
+    features, _ = choose_columns(columns, keys)
+    batches, spelling = _read_with_numbers(text, head, sample, [kept[column] for column in features], keys)
 
     def look_up(row: int, column: int) -> tuple[str, str]:
-        found = next(islice(text.rows(first_line), row, None))
-        return f"line {found.line}", _padded(found, head.top, width)[used[column]]
+        found = next(islice(text.rows(head.examples[0].line), row, None))
+        return f"line {found.line}", _padded(found, head)[kept[column]]
 
     return Table(
-        Columns(len(used), [names[column] for column in used] if head.names else []),
-        batches if len(used) == width else [batch.select(used) for batch in batches],
+        columns,
+        batches if len(kept) == head.width else [batch.select(kept) for batch in batches],
         look_up,
         spelling,
-        usual_decimal,
+        text.usual_decimal,
         may_start_with_names=keys.header is None and not head.names,
     )
+
+
+def _named_or_filled(text: CsvText, head: Head, sample: pa.RecordBatch) -> list[int]:
+    """The columns that have a name or a value. Only these count when a user gives a column's number."""
+    named = {column for column, name in enumerate(head.names) if name}
+    empty = {column for column in range(head.width) if column not in named and _is_empty([sample], column)}
+    if empty:
+        batches = _read_as_text(text, head)
+        empty = {column for column in empty if _is_empty(batches, column)}
+    return [column for column in range(head.width) if column not in empty]
+
+
+def _read_with_numbers(
+    text: CsvText, head: Head, sample: pa.RecordBatch, features: list[int], keys: Keys
+) -> tuple[list[pa.RecordBatch], Spelling | None]:
+    """The rows, and the features' spelling if the key or the first rows settle it.
+
+    For speed, Arrow converts each feature whose first rows are plain numbers. All other columns stay text, and
+    have no say in the spelling.
+    """
+    first_rows = sample.select(features)
+    given = Spelling.given(keys.decimal)
+    spelling = given or find_spelling([first_rows], text.usual_decimal)
+    if isinstance(spelling, Spelling):
+        cells = by_columns(first_rows)
+        is_numeric = np.zeros(head.width, bool)
+        is_numeric[features] = spelling.is_plain(cells).reshape(len(features), -1).all(axis=1)
+        is_shown = pc.any(pc.match_substring(cells, spelling.decimal)).as_py()
+        is_sure = given is not None or is_shown or text.delimiter == ","
+        batches = _read_by_arrow(text, head, is_numeric.tolist(), spelling.decimal if is_sure else _NO_MARK)
+        if batches is not None:
+            return batches, spelling if is_sure else None
+    return _read_as_text(text, head), given  # the first rows were no guide to the rest
+
+
+def _read_as_text(text: CsvText, head: Head) -> list[pa.RecordBatch]:
+    batches = _read_by_arrow(text, head, [False] * head.width, _NO_MARK)
+    if batches is not None:
+        return batches
+    rows = text.rows(head.examples[0].line)
+    return [_as_batch(some, head) for some in batched(rows, max(1, _BATCH_CELLS // head.width), strict=False)]
 
 
 def _read_by_arrow(text: CsvText, head: Head, is_numeric: list[bool], decimal: str) -> list[pa.RecordBatch] | None:
@@ -111,23 +137,19 @@ def _read_by_arrow(text: CsvText, head: Head, is_numeric: list[bool], decimal: s
     return [batch for batch in batches if batch.num_rows]
 
 
-def _read_by_rows(text: CsvText, head: Head, width: int) -> Iterator[pa.RecordBatch]:
-    rows = text.rows(head.examples[0].line)
-    while some := list(islice(rows, max(1, _BATCH_CELLS // width))):
-        yield _as_batch(some, head.top, width)
-
-
-def _as_batch(rows: Iterable[Row], top: Row, width: int) -> pa.RecordBatch:
-    columns = zip(*(_padded(row, top, width) for row in rows), strict=True)
+def _as_batch(rows: Iterable[Row], head: Head) -> pa.RecordBatch:
+    columns = zip(*(_padded(row, head) for row in rows), strict=True)
     arrays = [pa.array(cells, pa.string()) for cells in columns]
-    return pa.record_batch(arrays, names=[str(column) for column in range(width)])
+    return pa.record_batch(arrays, names=[str(column) for column in range(head.width)])
 
 
-def _padded(row: Row, top: Row, width: int) -> list[str]:
-    """A row's cells, as many as `width`. It may differ from the top row only by empty cells at the end."""
+def _padded(row: Row, head: Head) -> list[str]:
+    """A row's cells, as many as the table has. It may differ from the top row only by empty cells at the end."""
+    top, width = head.top, head.width
     if any(row.cells[len(top.cells) :]) or any(top.cells[len(row.cells) :]):
+        found = counted(len(row.cells), "cell", "cells")
         raise InputError(
-            f"line {row.line} has {len(row.cells)} cells, but line {top.line} has {len(top.cells)}: "
+            f"line {row.line} has {found}, but line {top.line} has {len(top.cells)}: "
             f"{row.cells!r:.80}. Mend it, or put '# ' before a line that is no part of the table; "
             "if the cells were split at the wrong character, set `delimiter`"
         )

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,10 @@ class CsvText:
     quote: str
     head_lines: int
 
+    @property
+    def usual_decimal(self) -> str:
+        return "," if self.delimiter == ";" else "."
+
     def rows(self, first_line: int = 1) -> Iterator[Row]:
         """The rows from a line on, without notes and empty rows."""
         lines = (
@@ -65,7 +70,7 @@ class CsvText:
 
     def notes_above(self, line: int) -> list[str]:
         """The text of the notes before a line."""
-        above = (text for _, text in zip(range(1, line), _lines(self.path), strict=False))
+        above = islice(_lines(self.path), line - 1)
         return [text.removeprefix(NOTE).strip() for text in above if text.startswith(NOTE)]
 
     def _has_swallowed_rows(self, cells: list[str]) -> bool:

@@ -5,11 +5,30 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from saddlesim.arrays import Array
 from saddlesim.errors import InputError
 from saddlesim.limits import MAX_CLASSES
+
+_MISSING = ("", "na", "n/a", "nan", "null", "<na>", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!")
+
+
+def are_missing(values: ArrayLike) -> NDArray[np.bool_]:
+    """Which numbers or words stand for no value, such as NaN, "" and "N/A"."""
+    array = np.asarray(values)
+    if array.dtype.kind in "fmM":  # floats and times
+        return ~np.isfinite(array)
+    if array.dtype.kind not in "OUT":  # objects and text
+        return np.zeros(array.shape, bool)
+    words = [str(value).strip() for value in array.flat]
+    is_missing = [word.lower() in _MISSING and word != "Na" for word in words]  # Na is sodium
+    return np.array(is_missing, bool).reshape(array.shape)
+
+
+def counted(number: int, one: str, many: str) -> str:
+    """A number with its noun, for a message."""
+    return f"{number:,} {one if number == 1 else many}"
 
 
 class Dataset:
@@ -24,6 +43,8 @@ class Dataset:
         How many features an example has, without the bias.
     labels
         A number or a word for each example.
+    origin
+        Where the labels came from, for a message.
 
     Examples
     --------
@@ -31,7 +52,13 @@ class Dataset:
     array([1., 0.])
     """
 
-    def __init__(self, blocks: Iterable[NDArray[np.number]], width: int, labels: NDArray[np.generic]) -> None:
+    def __init__(
+        self,
+        blocks: Iterable[NDArray[np.number]],
+        width: int,
+        labels: NDArray[np.generic],
+        origin: str = "the array of labels",
+    ) -> None:
         self.features = np.empty((len(labels), width + 1))
         start = 0
         for block in blocks:
@@ -44,7 +71,8 @@ class Dataset:
             start += len(block)
         names = np.unique(labels)
         if not 2 <= len(names) <= MAX_CLASSES:
-            raise InputError(f"the labels hold {len(names):,} classes, but must hold 2 to {MAX_CLASSES}")
+            found = counted(len(names), "class", "classes")
+            raise InputError(f"{origin} holds {found}, but must hold 2 to {MAX_CLASSES}")
         self.classes = len(names)
         self.labels = np.searchsorted(names, labels).astype(float)
         self.everything = np.arange(len(labels), dtype=float)  # the batch of all examples

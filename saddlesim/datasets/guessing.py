@@ -1,13 +1,15 @@
 """Which columns hold the labels and the features, where the user has not said. What is in doubt is refused."""
 
+import math
 import re
 
 import numpy as np
 
 from saddlesim.datasets.classes import RARE, Classes, classes_of
-from saddlesim.datasets.columns import plain
+from saddlesim.datasets.columns import Columns, plain
+from saddlesim.datasets.keys import Keys
 from saddlesim.datasets.table import Table
-from saddlesim.errors import InputError
+from saddlesim.errors import InputError, located
 from saddlesim.limits import MAX_CLASSES
 
 LABEL_NAMES = ("label", "labels", "target", "class")
@@ -19,29 +21,51 @@ _ALIKE = 1.5  # columns are alike if their numbers of distinct values differ by 
 _ROWS_TO_SHOW_COUNTING = 10
 
 
-def guess_labels(table: Table, features: list[int] | None) -> int:
-    """The column called label, target, class or y, or else the last.
+def choose_columns(columns: Columns, keys: Keys) -> tuple[list[int], int]:
+    """The columns of features and the one of labels, from the keys and the names alone.
+
+    By default the labels are called label, target, class or y, or else come last, and the features are all the
+    others but an index. `check_guessed_labels` and `refuse_ids` then hold these guesses against the cells.
+    """
+    picked = [] if keys.features is None else columns.find_all(keys.features)
+    with located("target"):
+        target = None if keys.target is None else columns.find(keys.target)
+    if target is None:
+        target = named_labels(columns, picked)
+    if target is None:
+        unpicked = _all_but(columns, picked)
+        if not unpicked:
+            raise InputError("`features` leaves no column for the labels")
+        target = unpicked[-1]
+    if target in picked:
+        raise InputError(f"{columns.describe(target)} is both the `target` and one of the `features`")
+    features = picked or _all_but(columns, [target])
+    if not features:
+        raise InputError("the table has no column of features besides the labels")
+    return features, target
+
+
+def check_guessed_labels(table: Table, guessed: int, features: list[int] | None) -> None:
+    """Refuse a guessed column that does not look like labels, or that has a rival.
 
     Parameters
     ----------
     table
         The table.
+    guessed
+        The column that `choose_columns` took for the labels.
     features
         The columns that the user picked as features, if any.
     """
-    named = _named_labels(table, features or [])
-    if named is not None:
-        classes = classes_of(table, named)
+    if named_labels(table.columns, features or []) is not None:
+        classes = classes_of(table, guessed)
         # A target or a y may just as well be a measurement.
         if not classes.are_words and len(classes) > _FEW_CLASSES:
-            _refuse_rare_classes(table, named, classes)
-        return named
+            _refuse_rare_classes(table, guessed, classes)
+        return
 
-    picked = set(features or [])
-    unpicked = [column for column in _without_index(table) if column not in picked]
-    if not unpicked:
-        raise InputError("`features` leaves no column for the labels")
-    last, others = unpicked[-1], unpicked[:-1]
+    unpicked = _all_but(table.columns, features or [])
+    *others, last = unpicked
     table.check_first_rows(features or others, advice_on_target(table, last))  # a plainer fault than any doubt
     classes = classes_of(table, last)
     _refuse_rare_classes(table, last, classes)
@@ -60,14 +84,10 @@ def guess_labels(table: Table, features: list[int] | None) -> int:
             f"the labels could be in {columns.describe(rival)} or in {columns.describe(last)}; "
             f"set target = {columns.key(rival)} or target = {columns.key(last)}"
         )
-    return last
 
 
-def guess_features(table: Table, labels: int) -> list[int]:
-    """Every column but the labels and an index. One that only tells the rows apart is refused."""
-    features = [column for column in _without_index(table) if column != labels]
-    if not features:
-        raise InputError("the table has no column of features besides the labels")
+def refuse_ids(table: Table, features: list[int]) -> None:
+    """Refuse a guessed feature that only tells the rows apart."""
     for column in _likely_places_of_an_id(table, features):
         if _is_id(table, column, features):
             others = [other for other in features if other != column]
@@ -75,7 +95,6 @@ def guess_features(table: Table, labels: int) -> list[int]:
                 f"{table.columns.describe(column)} looks like an id, not a feature. Leave it out with "
                 f"features = {_as_typed(table, others)}, or keep it with features = {_as_typed(table, features)}"
             )
-    return features
 
 
 def advice_on_target(table: Table, guessed: int) -> str:
@@ -83,9 +102,10 @@ def advice_on_target(table: Table, guessed: int) -> str:
     return f"; if {table.columns.describe(guessed)} does not hold the labels, name the right one with `target`"
 
 
-def _without_index(table: Table) -> range:
-    """A first column with no name is the index that pandas or R wrote."""
-    return range(1 if table.columns.names[:1] == [""] else 0, table.columns.width)
+def _all_but(columns: Columns, taken: list[int]) -> list[int]:
+    """The other columns. A first one with no name is left out too: it is the index that pandas or R wrote."""
+    first = 1 if columns.names[:1] == [""] else 0
+    return sorted(set(range(first, columns.width)).difference(taken))
 
 
 def _words_of(name: str) -> list[str]:
@@ -93,8 +113,8 @@ def _words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
-def _named_labels(table: Table, features: list[int]) -> int | None:
-    columns = table.columns
+def named_labels(columns: Columns, features: list[int]) -> int | None:
+    """The column called label, target, class or y, if there is one outside the features."""
     named = [column for name in LABEL_NAMES for column in columns.called(name)]
     # A y is often a coordinate, so it gives way to the other names, and to `features`.
     unpicked = [column for column in named or columns.called("y") if column not in features]
@@ -115,7 +135,8 @@ def _unlike_labels(table: Table, column: int, reason: str) -> InputError:
 
 def _refuse_rare_classes(table: Table, column: int, classes: Classes) -> None:
     if classes.are_mostly_rare:
-        raise _unlike_labels(table, column, f"most of its {len(classes):,} classes have under {RARE} rows")
+        which = f"most of its {len(classes):,} classes have" if len(classes) > 1 else "its only class has"
+        raise _unlike_labels(table, column, f"{which} under {RARE} rows")
 
 
 def _could_be_labels(classes: Classes) -> bool:
@@ -147,7 +168,7 @@ def _numeric_rival(table: Table, others: list[int], last: Classes) -> int | None
     """
     if not others:
         return None
-    stride = -(-len(others) // _COMPARED_COLUMNS)
+    stride = math.ceil(len(others) / _COMPARED_COLUMNS)
     sizes, possible = {}, []
     for column in others[::stride]:
         classes = classes_of(table, column)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from saddlesim.datasets.columns import Columns
-from saddlesim.datasets.dataset import Dataset
+from saddlesim.datasets.dataset import Dataset, are_missing
 from saddlesim.errors import InputError
 
 # What the features and the labels may be called in a .npz file.
@@ -79,18 +79,21 @@ def _as_real_numbers(features: ArrayLike) -> NDArray[np.number]:
         raise InputError("the features must all be numbers") from None
     if array.dtype.kind not in "biuf":
         raise InputError(f"the features must all be real numbers, not {array.dtype}")
+    if isinstance(features, np.ma.MaskedArray):
+        return np.where(features.mask, np.nan, array)
     return array
 
 
 def _as_labels(labels: ArrayLike) -> NDArray[np.generic]:
     try:
         array = np.asarray(labels).squeeze()
-        is_missing = array != array  # true only for NaN; np.isnan would refuse words
-        if np.any(is_missing):
-            raise InputError(f"example {np.argmax(is_missing) + 1} has a missing label")
-        np.unique(array)  # fails if they cannot be sorted
-    except InputError:
-        raise
+        is_missing = are_missing(array)
+        if isinstance(labels, np.ma.MaskedArray):
+            is_missing = is_missing | np.ma.getmaskarray(labels).squeeze()
+        if not is_missing.any():
+            np.unique(array)  # fails if they cannot be sorted
     except TypeError, ValueError:
         raise InputError("the labels must be all numbers or all words, and none may be missing") from None
+    if is_missing.any():
+        raise InputError(f"example {np.argmax(is_missing) + 1} has a missing label")
     return array

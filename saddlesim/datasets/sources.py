@@ -76,10 +76,26 @@ def _from_frame(frame: pd.DataFrame, keys: Keys) -> Dataset:
 
 
 def _from_pair(features: ArrayLike, labels: ArrayLike, keys: Keys) -> Dataset:
+    _refuse_another_order(features, labels)
     if _is_frame(features) and keys.features is not None:
         picked = Columns(features.shape[1], features.columns.tolist()).find_all(keys.features)
         return read_pair(features.iloc[:, picked], labels)
     return read_pair(features, labels, keys.features)
+
+
+def _refuse_another_order(features: object, labels: object) -> None:
+    """NumPy pairs rows by position and pandas by index, so where the two disagree either may be meant."""
+    if "pandas" not in sys.modules:
+        return
+    import pandas as pd
+
+    if isinstance(features, pd.DataFrame | pd.Series) and isinstance(labels, pd.DataFrame | pd.Series):
+        ours, theirs = features.index, labels.index
+        if len(ours) == len(theirs) and not ours.equals(theirs) and set(ours) == set(theirs):
+            raise InputError(
+                "the features and the labels have the same index in different orders. Pass "
+                "labels.loc[features.index] to pair them by index, or labels.to_numpy() to pair them by position"
+            )
 
 
 def _from_file(path: Path, keys: Keys) -> Dataset:

@@ -30,6 +30,11 @@ class Spelling:
     decimal: str = "."
     grouped: bool = False
 
+    @staticmethod
+    def given(decimal: str | None) -> Spelling | None:
+        """The spelling that the key `decimal` asks for, if it is set."""
+        return Spelling(decimal, grouped=True) if decimal else None
+
     def read(self, cells: pa.Array) -> Array:
         """The nearest float to each cell of text, and NaN for each that is no number. True is 1, and false is 0."""
         cells = _tidied(cells)
@@ -68,14 +73,11 @@ class Doubt:
     column: int
 
 
-def is_number(text: str) -> bool:
-    """Whether a cell is a finite number in any spelling."""
-    digits = text.replace("\u2212", "-").translate(str.maketrans("", "", ",.\u00a0\u202f" + _SPACERS))
-    try:
-        float(digits)
-    except ValueError:
-        return False
-    return any(character.isdigit() for character in digits)  # float also takes "nan" and "inf"
+def are_numbers(cells: list[str]) -> NDArray[np.bool_]:
+    """Which cells some spelling reads as a finite number."""
+    array = pa.array(cells, pa.string())
+    with_point, with_comma = (Spelling(mark, grouped=True).read(array) for mark in ".,")
+    return np.isfinite(with_point) | np.isfinite(with_comma)
 
 
 def by_columns(batch: pa.RecordBatch) -> pa.Array:
@@ -109,7 +111,7 @@ def find_spelling(batches: Iterable[pa.RecordBatch], usual: str) -> Spelling | D
 
 
 def _shown_spelling(cells: pa.Array, usual: str) -> Spelling | None:
-    """The spelling of the most cells that can be read in only one way."""
+    """The spelling of the most cells that can be read in only one way, or None if there are none."""
     votes = {}
     for mark in (usual, _OTHER_MARK[usual]):
         other = _OTHER_MARK[mark]
@@ -125,11 +127,19 @@ def _shown_spelling(cells: pa.Array, usual: str) -> Spelling | None:
 
 def _doubtful(cells: pa.Array, usual: str, width: int) -> NDArray[np.bool_]:
     """Which cells may hold thousands as well as decimals, with a row for each column."""
-    has_unusual_mark = _matches(cells, rf"[1-9]\d{{0,2}}[{_OTHER_MARK[usual]}]\d{{3}}").reshape(width, -1)
+
+    def match(pattern: str) -> NDArray[np.bool_]:
+        return _matches(cells, pattern).reshape(width, -1)
+
+    def column_has(pattern: str) -> NDArray[np.bool_]:
+        return np.any(match(pattern), axis=1, keepdims=True)
+
+    has_unusual_mark = match(rf"[1-9]\d{{0,2}}[{_OTHER_MARK[usual]}]\d{{3}}")
     # Even the usual mark is suspect in a column that goes from 998 to 1,002.
-    may_be_thousands = _matches(cells, rf"[1-9][{usual}]\d{{3}}").reshape(width, -1)
-    has_hundreds = _matches(cells, r"[1-9]\d\d").reshape(width, -1).any(axis=1, keepdims=True)
-    return has_unusual_mark | (may_be_thousands & has_hundreds)
+    follows_hundreds = match(rf"[1-9]\d{{0,2}}[{usual}]\d{{3}}") & column_has(r"[1-9]\d\d")
+    # And whoever writes 75 without decimals would write 12,5 and not 12,500.
+    keeps_a_zero = match(rf"[1-9]\d{{0,2}}[{usual}]\d\d0") & column_has(r"[1-9]\d?")
+    return has_unusual_mark | follows_hundreds | keeps_a_zero
 
 
 def _matches(cells: pa.Array, unsigned: str) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from saddlesim.arrays import Array
 from saddlesim.datasets.columns import Columns
-from saddlesim.datasets.spelling import Doubt, Spelling, by_columns, find_spelling, is_number
+from saddlesim.datasets.spelling import Doubt, Spelling, are_numbers, by_columns, find_spelling
 from saddlesim.errors import InputError
 
 _FIRST_ROWS = 10
@@ -99,7 +99,11 @@ class Table:
         block = self._as_numbers(batch.select(columns))
         if not np.isfinite(block).all():
             row, position = np.argwhere(~np.isfinite(block))[0].tolist()
-            raise self._not_a_number(start + row, columns[position], advice)
+            is_number = np.isfinite(block)
+            if is_number[:, position].any():  # then it is no column of words, and the fault is in the row
+                advice = ""
+            is_whole_row = len(columns) > 1 and bool(is_number.any()) and not is_number[row].any()
+            raise self._not_a_number(start + row, columns[position], advice, is_whole_row)
         return block
 
     def _as_numbers(self, batch: pa.RecordBatch) -> Array:
@@ -117,11 +121,15 @@ class Table:
         row_name, cell = self.look_up(row, column)
         return f"{row_name}, {self.columns.describe(column)}", cell
 
-    def _not_a_number(self, row: int, column: int, advice: str) -> InputError:
+    def _not_a_number(self, row: int, column: int, advice: str, is_whole_row: bool) -> InputError:
         place, cell = self._cell(row, column)
-        if is_number(cell) and ("," in cell or "." in cell):
+        if are_numbers([cell])[0] and ("," in cell or "." in cell):
             remedy = (
                 'Spell it like the others; or if it separates thousands, set `decimal` to the other mark, "." or ","'
+            )
+        elif is_whole_row:
+            remedy = (
+                "Nor is any other feature in that row. Mend it, or remove it if it gives units or repeats the header"
             )
         else:
             remedy = f"Mend it, remove that row, or leave the column out with `features`{advice}"

@@ -67,7 +67,9 @@ def test_csv_files_as_people_save_them(text, tmp_path):
         (b"NaN,2,cat\n1,2,dog\n3,4,cat", "line 1, column 1"),
         (b"a;b;y\n1,5;1.234;0\n2;3;1", "line 2, column b"),
         (b"kind,a,b\ncat,1,2\ndog,3,4", "name the right one"),
-        (CLEAN.replace("dog", "cat").encode(), "1 classes"),
+        (CLEAN.replace("dog", "cat").encode(), "`target`, column label, holds 1 class,"),
+        (CLEAN.encode() + b"Source: me", "line 5 has 1 cell,"),
+        (b"a,label\n1.5,2,cat\n3,4,dog", "line 1 is one cell short"),
         (CLEAN.replace("0.25", '"1,250"').encode(), "not a number"),
     ],
 )
@@ -82,6 +84,9 @@ LONG_FILES = {
     "no header": FRAME.to_csv(index=False, header=False),
     "an index": FRAME.to_csv(),
     "columns that pandas numbered": FRAME.set_axis(range(4), axis=1).to_csv(index=False),
+    "R's row numbers": FRAME.set_axis(range(1, 301)).to_csv(index_label=False, quoting=2),
+    "R's row names": FRAME.rename(index="bird {}".format).to_csv(index_label=False),
+    "a title, no header": "Survey,,,\n" + FRAME.to_csv(index=False, header=False),
     "decimal commas": FRAME.to_csv(index=False, sep=";", decimal=","),
     "decimal commas, no header": FRAME.to_csv(index=False, header=False, sep=";", decimal=","),
     "decimal commas in quotes": FRAME.to_csv(index=False, decimal=","),
@@ -148,3 +153,40 @@ def test_a_file_of_several_blocks_keeps_its_order(tmp_path):
     data = ss.SoftmaxRegression(tmp_path / "data.csv").dataset
     np.testing.assert_array_equal(data.features[:, :-1], np.tile(FEATURES, (300, 1)))
     np.testing.assert_array_equal(data.labels, np.tile(LABELS, 300))
+
+
+def below(first_line, tmp_path):
+    """A file with no other header, whose class "rare" has one row."""
+    rows = [f"{k}.5,{k % 7}.25,{['cat', 'dog'][k % 2]}" for k in range(20)]
+    (tmp_path / "data.csv").write_text("\n".join([first_line, *rows, "1.5,2.5,rare"]))
+    return tmp_path / "data.csv"
+
+
+def test_a_first_example_of_booleans_is_kept(tmp_path):
+    data = ss.SoftmaxRegression(below("True,False,cat", tmp_path)).dataset
+    assert data.features[0].tolist() == [1, 0, 1]
+
+
+@pytest.mark.parametrize("header", [None, False])
+@pytest.mark.parametrize("line", ["NA,NA,cat", ",,cat", ",,owl", "-,-,cat", "x,NA,cat", "NA,,"])
+def test_a_first_example_with_gaps_is_not_dropped(line, header, tmp_path):
+    with pytest.raises(ss.InputError, match="line 1, column 1"):
+        ss.SoftmaxRegression(below(line, tmp_path), header=header)
+
+
+@pytest.mark.parametrize("line", ["0,1,cat", "400,410,species"])
+def test_a_first_row_that_may_be_either_needs_the_key_header(line, tmp_path):
+    path = below(line, tmp_path)
+    with pytest.raises(ss.InputError, match="header = true or false"):
+        ss.SoftmaxRegression(path)
+    assert len(ss.SoftmaxRegression(path, header=True).dataset.labels) == 21
+    assert len(ss.SoftmaxRegression(path, header=False).dataset.labels) == 22
+
+
+@pytest.mark.parametrize("name", ["kind", "label"])
+@pytest.mark.parametrize(("number", "line"), [(2, "mm,mm,g,"), (5, "a,b,c,kind"), (250, "a,b,c,kind")])
+def test_units_or_a_second_header_are_not_blamed_on_the_target(number, line, name, tmp_path):
+    (tmp_path / "data.csv").write_text(with_line(number, line).replace("kind", name))
+    with pytest.raises(ss.InputError, match=f"line {number}.*remove") as refusal:
+        ss.SoftmaxRegression(tmp_path / "data.csv")
+    assert "`target`" not in str(refusal.value)

@@ -98,3 +98,33 @@ def test_a_pickle_is_never_loaded(tmp_path):
     np.savez(tmp_path / "data.npz", X=np.array([{}, {}]), y=[0, 1])
     with pytest.raises(ss.InputError, match="plain arrays"):
         ss.SoftmaxRegression(tmp_path / "data.npz")
+
+
+@pytest.mark.parametrize(
+    "labels", [["a", "b", np.nan], ["a", "b", "N/A"], [0, 1, np.inf], np.ma.masked_equal([0, 1, -9], -9)], ids=str
+)
+def test_a_missing_label_in_a_pair_is_no_class(labels):
+    with pytest.raises(ss.InputError, match="example 3 has a missing label"):
+        ss.SoftmaxRegression((FEATURES[:3], labels))
+
+
+def test_a_masked_feature_is_missing():
+    masked = np.ma.masked_equal(FEATURES, FEATURES[4, 2])
+    with pytest.raises(ss.InputError, match="example 5 has a missing"):
+        ss.SoftmaxRegression((masked, LABELS))
+    assert_holds(ss.SoftmaxRegression((masked, LABELS), features=[1, 2]), FEATURES[:, :2])
+
+
+@pytest.mark.parametrize("name", ["label", "kind"])
+def test_labels_in_the_index_need_a_target(name):
+    frame = FRAME.rename(columns={"kind": name}).assign(c=np.arange(12) // 6).set_index(name)
+    with pytest.raises(ss.InputError, match=f'in the index; set target = "{name}"'):
+        ss.SoftmaxRegression(frame)
+    assert_holds(ss.SoftmaxRegression(frame, target=name), frame)
+
+
+def test_a_pair_in_two_orders_is_refused():
+    features, labels = FRAME[["a", "b", "c"]], FRAME["kind"].sort_values()
+    with pytest.raises(ss.InputError, match=r"labels\.loc\[features\.index\]"):
+        ss.SoftmaxRegression((features, labels))
+    assert_holds(ss.SoftmaxRegression((features, labels.loc[features.index])), FEATURES)
