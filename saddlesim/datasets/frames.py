@@ -58,7 +58,7 @@ def _with_labels_from_the_index(frame: pd.DataFrame, keys: Keys) -> pd.DataFrame
             continue
         could_be_labels = 1 < values.nunique() <= len(values) / RARE
         if plain(name) in LABEL_NAMES or (could_be_labels and named_labels(columns, []) is None):
-            raise InputError(f'the labels could be in the index; set target = "{name}", or name their column with it')
+            raise InputError(f'the labels could be in the index; set target = "{name}", or else name their column')
     return frame
 
 

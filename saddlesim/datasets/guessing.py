@@ -65,12 +65,12 @@ def check_guessed_labels(table: Table, guessed: int, features: list[int] | None)
         return
 
     unpicked = _all_but(table.columns, features or [])
-    *others, last = unpicked
-    table.check_first_rows(features or others, advice_on_target(table, last))  # a plainer fault than any doubt
-    classes = classes_of(table, last)
-    _refuse_rare_classes(table, last, classes)
+    others = unpicked[:-1]
+    table.check_first_rows(features or others, advice_on_target(table, guessed))  # a plainer fault than any doubt
+    classes = classes_of(table, guessed)
+    _refuse_rare_classes(table, guessed, classes)
     if classes.have_fractions and len(classes) > _FEW_FRACTIONS:
-        raise _unlike_labels(table, last, f"its {len(classes):,} values have fractions, like a measurement")
+        raise _unlike_labels(table, guessed, f"its {len(classes):,} values have fractions, like a measurement")
     if not features and others and _is_id(table, others[0], unpicked):
         others = others[1:]  # labels that come first may well follow an id
     rival = _hinted_rival(table, others)
@@ -81,8 +81,8 @@ def check_guessed_labels(table: Table, guessed: int, features: list[int] | None)
     if rival is not None:
         columns = table.columns
         raise InputError(
-            f"the labels could be in {columns.describe(rival)} or in {columns.describe(last)}; "
-            f"set target = {columns.key(rival)} or target = {columns.key(last)}"
+            f"the labels could be in {columns.describe(rival)} or in {columns.describe(guessed)}; "
+            f"set target = {columns.key(rival)} or target = {columns.key(guessed)}"
         )
 
 
