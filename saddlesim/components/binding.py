@@ -9,6 +9,7 @@ import numpy as np
 from saddlesim.arrays import Real
 from saddlesim.components.component import Component
 from saddlesim.components.nesting import parts_of, with_parts
+from saddlesim.components.sharing import are_one_object
 
 _BOOKKEEPING = ("given", "label", "parameters")
 _SETTINGS = frozenset([bool, int, str, type(None)])  # the commonest types that hold no data
@@ -32,15 +33,17 @@ def structure(value: Any) -> Hashable:
     """A key for all of a value but the numbers in its floats and float arrays."""
     if isinstance(value, float):
         return "data", ()
-    if type(value) in _SETTINGS:
-        return value
+    if value is None:
+        return None
     if _is_data(value):
         return "data", value.shape
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
     parts = _open_parts(value)
     if parts is not None:
-        return type(value), *zip(parts, map(structure, parts.values()), strict=True)
+        keys: list[object] = [type(value), *parts]
+        keys += [part if type(part) in _SETTINGS else structure(part) for part in parts.values()]
+        return tuple(keys)
     try:
         hash(value)
     except TypeError:
@@ -56,7 +59,7 @@ def data_across(items: Sequence[Any]) -> list[Sequence[Real]]:
     parts = _open_parts(first)
     if not parts:
         return []
-    if len(items) > 1 and all(item is first for item in items):  # as is any component that a sweep leaves alone
+    if len(items) > 1 and are_one_object(items):  # as is any component that a sweep leaves alone
         return [[value] * len(items) for (value,) in data_across([first])]
     part_of: Callable[[Any, Any], Any] = getitem if isinstance(first, (list, tuple, dict)) else getattr
     found = []

@@ -83,10 +83,10 @@ class Parameter[Value]:
         """The variables that a value, as the user gave it, refers to."""
         if not self.formula or self.is_word(given):
             return set()
-        if isinstance(given, list | tuple):
-            return {name for entry in given for name in self.names(entry)}
         if isinstance(given, str):
             return set(parse(given).names)
+        if isinstance(given, list | tuple):
+            return {name for entry in given for name in self.names(entry)}
         return set()
 
     def resolve(self, given: Given, variables: Variables) -> Any:

@@ -3,6 +3,11 @@
 from collections.abc import Callable, Sequence
 
 
+def are_one_object(items: Sequence[object]) -> bool:
+    """Whether there are items, and all are the very same."""
+    return len(set(map(id, items))) == 1
+
+
 def map_distinct[Item, Answer](function: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     """As `map`, but an object that occurs many times is passed to the function once.
 
@@ -13,6 +18,8 @@ def map_distinct[Item, Answer](function: Callable[[Item], Answer], items: Sequen
     >>> map_distinct(repr, [0.0, -0.0, False])
     ['0.0', '-0.0', 'False']
     """
+    if are_one_object(items):
+        return [function(items[0])] * len(items)
     ids = list(map(id, items))
     distinct = dict(zip(ids, items, strict=True))
     answers = {key: function(item) for key, item in distinct.items()}

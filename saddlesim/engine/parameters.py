@@ -23,7 +23,7 @@ def read(slot: Slot) -> Array:
 
 def _are_alike(arrays: Sequence[Real]) -> bool:
     """To the bit. Most items hold the very same array, so each is looked at once."""
-    first, *others = {id(array): np.asarray(array) for array in arrays}.values()
+    first, *others = map(np.asarray, {id(array): array for array in arrays}.values())
     bits = first.tobytes() if others else b""
     return all(other.tobytes() == bits for other in others)
 

@@ -5,7 +5,6 @@ reference that the kernel is checked against.
 """
 
 import copy
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -50,9 +49,12 @@ def _check_names(component: Component, state: State) -> None:
 def first_state(component: Component, here: Iterate, x: Array) -> State:
     """A component's state at the start, which is `here`, at x."""
     at_start = component.at(1.0, x)
-    remedy = "return it from initial_state, in the dict, so that each run has its own"
-    with nullcontext() if component.is_built_in() else refusing_changes([at_start], [{}], remedy):
+    if component.is_built_in():
         state = at_start.initial_state(here)
+    else:
+        remedy = "return it from initial_state, in the dict, so that each run has its own"
+        with refusing_changes([at_start], [{}], remedy):
+            state = at_start.initial_state(here)
     _check_names(component, state)
     return state
 

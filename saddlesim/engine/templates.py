@@ -62,11 +62,13 @@ class Starts:
 
     def _one_of_each_type(self, cells: list[Cell], components: list[int]) -> list[list[State]]:
         examples: dict[Hashable, list[State]] = {}
+        are_small: dict[Hashable, bool] = {}
         for index, (cell, start) in enumerate(zip(cells, _starts_of(cells), strict=True)):
             _, states = start
-            types = tuple(tuple(types_of(cell.stateful[k], states[k]).items()) for k in components)
-            examples.setdefault(types, states)
-            if index == 0 or _is_small(start):
+            types = tuple([tuple(types_of(cell.stateful[k], states[k]).items()) for k in components])
+            if types not in examples:
+                examples[types], are_small[types] = states, _is_small(start)
+            if index == 0 or are_small[types]:
                 self._made[index] = start
         return list(examples.values())
 

@@ -42,6 +42,8 @@ def evaluate_or_defer(
     changing, vectors = set(), {}
     for name in sorted(expression.names):
         value = variables.get(name)
+        if isinstance(value, float):
+            continue
         if isinstance(value, np.ndarray) and value.ndim == 1:
             vectors[name] = value
         elif isinstance(value, np.ndarray | list) and np.ndim(value):

@@ -10,7 +10,7 @@ from saddlesim.formulas.operations import REDUCTIONS
 
 def is_coordinate(name: str) -> bool:
     """Whether the name is one of x1, x2, ..."""
-    return re.fullmatch(r"x[1-9]\d*", name) is not None
+    return name.startswith("x") and re.fullmatch(r"x[1-9]\d*", name) is not None
 
 
 def function_name(call: ast.Call) -> str:

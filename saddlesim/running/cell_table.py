@@ -2,8 +2,8 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -20,6 +20,7 @@ from saddlesim.storage import columns
 
 _LARGEST_WRITTEN_ARRAY = 16
 _SINGLE_VALUES = (float, int, str)
+_MISSING = float("nan")  # this very object marks a cell that has no value in a column
 
 
 def cell_id(entry: Entry) -> int:
@@ -32,28 +33,49 @@ def cell_id(entry: Entry) -> int:
 
 def cell_table(grid: Grid, ids: np.ndarray, identities: Mapping[int, str]) -> pd.DataFrame:
     """One row for each of the grid's cells, given their numbers and, by position, their identities."""
-    # Many cells share each component.
-    parameters_of = cache(_parameter_columns)
-    definitions = _definitions(grid)
-    unused = dict.fromkeys(grid.sweep, np.nan)
-    rows = []
-    for position, entry in enumerate(grid.entries):
-        cell = entry.cell
-        row: dict[str, object] = {**entry.labels, **unused, **entry.point}
-        row |= {columns.D: cell.d, columns.RUNS: entry.runs, columns.MAX_STEPS: int(cell.max_steps)}
-        if entry.f_star is not None:
-            row[columns.F_STAR] = entry.f_star
-        for component in _main_components(cell):
-            row |= parameters_of(component)
-        row[columns.METHOD] = cell.optimizer.name
-        row[columns.DEFINITION] = definitions[position]
-        row[columns.IDENTITY] = identities[position]
-        rows.append(row)
-    table = pd.DataFrame(rows, index=pd.Index(ids, name=columns.CELL))
+    found: dict[str, list[object]] = defaultdict(lambda: [np.nan] * len(grid.entries))
+    first = 0
+    # The cells of one choice of components have the same keys, and agree on most of the values.
+    for _, of_choice in groupby(grid.entries, key=_choice_of):
+        entries = list(of_choice)
+        positions = range(first, first + len(entries))
+        own_columns = _columns_of(grid, entries, [identities[position] for position in positions])
+        for name in sorted(own_columns, key=lambda name: _first_filled(own_columns[name])):
+            found[name][positions.start : positions.stop] = own_columns[name]
+        first = positions.stop
+    table = pd.DataFrame(dict(found), index=pd.Index(ids, name=columns.CELL))
     for name in table:
         if table[name].dtype == object:
             table[name] = _of_one_type(table[name])
     return table
+
+
+def _choice_of(entry: Entry) -> object:
+    return entry.labels, list(map(type, entry.cell.components))  # a user's `resolve` may give another class
+
+
+def _first_filled(values: list[object]) -> int:
+    """A column that a choice's first cells lack comes after those that they have."""
+    return next(row for row, value in enumerate(values) if value is not _MISSING)
+
+
+def _columns_of(grid: Grid, entries: list[Entry], identities: list[str]) -> dict[str, list[object]]:
+    """For the cells of one choice of components. Each column has a value in some cell, or is a sweep variable."""
+    cells = [entry.cell for entry in entries]
+    found: dict[str, list[object]] = {name: [label] * len(cells) for name, label in entries[0].labels.items()}
+    for name in grid.sweep:
+        found[name] = [entry.point.get(name, np.nan) for entry in entries]
+    found[columns.D] = [cell.d for cell in cells]
+    found[columns.RUNS] = [entry.runs for entry in entries]
+    found[columns.MAX_STEPS] = [int(cell.max_steps) for cell in cells]
+    if any(entry.f_star is not None for entry in entries):
+        found[columns.F_STAR] = [_MISSING if entry.f_star is None else entry.f_star for entry in entries]
+    for copies in zip(*map(_main_components, cells), strict=True):
+        found |= _parameter_columns(copies)
+    found[columns.METHOD] = [cell.optimizer.name for cell in cells]
+    found[columns.DEFINITION] = list(_definitions(entries, grid.scenario.seed))
+    found[columns.IDENTITY] = list(identities)
+    return found
 
 
 def _main_components(cell: Cell) -> list[Component]:
@@ -61,16 +83,25 @@ def _main_components(cell: Cell) -> list[Component]:
     return [component for component in (cell.landscape, cell.noise, cell.optimizer, cell.stop) if component is not None]
 
 
-def _parameter_columns(component: Component) -> dict[str, object]:
-    """Its single-valued parameters. A formula in t goes in a column of its own, so the rest stay numbers."""
-    found: dict[str, object] = {}
-    for name in component.parameters:
-        value = getattr(component, name)
-        if isinstance(value, _SINGLE_VALUES) and name != "d":
-            found[columns.parameter(component.kind, name)] = value
-        elif isinstance(value, Deferred):
-            found[columns.parameter_formula(component.kind, name)] = str(value)
+def _parameter_columns(copies: Sequence[Component]) -> dict[str, list[object]]:
+    """The single-valued parameters of each cell's copy of a component.
+
+    A formula in t goes in a column of its own, so the rest stay numbers.
+    """
+    kind = copies[0].kind
+    found: dict[str, list[object]] = {}
+    for name in copies[0].parameters:
+        values = [getattr(each, name) for each in copies]
+        types = set(map(type, values))
+        if name != "d" and any(issubclass(each, _SINGLE_VALUES) for each in types):
+            found[columns.parameter(kind, name)] = [v if isinstance(v, _SINGLE_VALUES) else _MISSING for v in values]
+        if Deferred in types:
+            found[columns.parameter_formula(kind, name)] = map_distinct(_as_formula, values)
     return found
+
+
+def _as_formula(value: object) -> object:
+    return str(value) if isinstance(value, Deferred) else _MISSING
 
 
 def _of_one_type(column: pd.Series) -> pd.Series:
@@ -80,22 +111,8 @@ def _of_one_type(column: pd.Series) -> pd.Series:
     return column.map(str, na_action="ignore")
 
 
-def _definitions(grid: Grid) -> list[str]:
-    """Each cell's settings as flat JSON, so that a message can say which has changed."""
-    definitions = []
-    # The cells of one choice of components have the same keys, and agree on most of the values.
-    for _, entries in groupby(grid.entries, key=_choice_of):
-        members = _members_of_cells(list(entries), grid.scenario.seed)
-        definitions += ["{" + ", ".join(of_cell) + "}" for of_cell in zip(*members, strict=True)]
-    return definitions
-
-
-def _choice_of(entry: Entry) -> object:
-    return entry.labels, list(map(type, entry.cell.components))  # a user's `resolve` may give another class
-
-
-def _members_of_cells(entries: list[Entry], seed: int) -> list[list[str]]:
-    """For each part of a definition, its text in every one of these cells."""
+def _definitions(entries: list[Entry], seed: int) -> list[str]:
+    """The settings of each cell of one choice as flat JSON, so that a message can say which has changed."""
     cells = [entry.cell for entry in entries]
     members = [
         _members("seed", [seed] * len(cells)),
@@ -113,7 +130,7 @@ def _members_of_cells(entries: list[Entry], seed: int) -> list[list[str]]:
         members.append(_settings(f"milestone.{number}", copies))
     for number, copies in enumerate(zip(*(cell.measures for cell in cells), strict=True), 1):
         members.append(_settings(f"measure.{number}", copies))
-    return members
+    return ["{" + ", ".join(of_cell) + "}" for of_cell in zip(*members, strict=True)]
 
 
 def _settings(prefix: str, copies: Sequence[Component]) -> list[str]:

@@ -42,7 +42,7 @@ class Choice:
     noise: Noise | None
     optimizer: Optimizer
 
-    @property
+    @cached_property
     def labels(self) -> dict[str, str]:
         """By their columns."""
         return {

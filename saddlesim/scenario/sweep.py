@@ -78,7 +78,7 @@ def _value(given: object) -> Value:
         return given
     if isinstance(given, str) and not _is_constant_formula(given):
         return given
-    number = read_number(given)
+    number = given if isinstance(given, float) and math.isfinite(given) else read_number(given)
     # np.linspace gives 0.060000000000000005 for 0.06. But a decay rate just below 1 must stay below it.
     rounded = _to_twelve_digits(number)
     is_rounding_error = abs(rounded - number) <= 2 * math.ulp(number)
