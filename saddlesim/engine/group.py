@@ -11,6 +11,7 @@ from saddlesim.compiler.operations.draws import STREAM
 from saddlesim.compiler.program import as_rows, from_rows
 from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.components.cell import Cell
+from saddlesim.components.measure import Measure
 from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.engine.header import FAULTED, HEADER, STATUS, STEPS
 from saddlesim.engine.kernel import Kernels
@@ -106,11 +107,22 @@ class Group:
             states[path] = from_rows(values, slot.dtype).reshape(len(rows), *slot.shape)
         return result_of(self.cells[cell].measures[k], self._starts.examples[0][k], states, steps)
 
+    @cached_property
+    def _first_cells_with_measure(self) -> list[np.ndarray]:
+        """For each measure and each cell, the first cell that has the same copy of it."""
+        found = []
+        for copies in zip(*(cell.measures for cell in self.cells), strict=True):
+            firsts: dict[Measure, int] = {}
+            found.append(np.array([firsts.setdefault(measure, cell) for cell, measure in enumerate(copies)]))
+        return found
+
     def measured(self, cells: np.ndarray, rows: np.ndarray, steps: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
         """Each measure's label and values, from rows that begin just below the header."""
-        order = np.argsort(cells, kind="stable")
-        distinct, firsts = np.unique(cells[order], return_index=True)
         for k, measure in enumerate(self.cells[0].measures):
+            # Most cells share their copy of a measure, and `result` is called once for each copy.
+            examples = self._first_cells_with_measure[k][cells]
+            order = np.argsort(examples, kind="stable")
+            distinct, firsts = np.unique(examples[order], return_index=True)
             values = np.empty(len(cells))
             for cell, chosen in zip(distinct, np.split(order, firsts[1:]), strict=True):
                 values[chosen] = self._measured_in_cell(cell, k, rows[chosen, : self.traced_rows], steps[chosen])
