@@ -8,9 +8,10 @@ from importlib import import_module
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 SUITES = {
+    "jax": "against_jax",
     "diagonal": "rmsprop",
     "full": "rmsprop",
-    "ceiling": "rmsprop",
+    "normals": "normals",
     "components": "components",
     "dimensions": "shapes",
     "runs": "shapes",

@@ -1,4 +1,4 @@
-"""The headline: RMSProp on the paper's saddle, 1,024 runs, with the stop rule on."""
+"""One cell: RMSProp on the paper's saddle, 1,024 runs, with the stop rule on."""
 
 import math
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +9,7 @@ from numba import njit
 import saddlesim as ss
 from benchmarks.batched import numpy_rmsprop, optax_rmsprop
 from benchmarks.scalar import ETA, full_rmsprop, scalar
-from benchmarks.timing import product, rates, report
+from benchmarks.timing import Work, product, rates, report
 from saddlesim.lanes.processor import register_lanes
 from saddlesim.running.workers import available_cores
 
@@ -38,9 +38,9 @@ def full() -> None:
         report(f"full matrix, d = {d}", found, target)
 
 
-def ceiling() -> None:
-    """What the divide and square-root unit allows: a step needs 1.5 of each for every coordinate."""
-    width = 4 * register_lanes()
+def divider_ceiling(per_step: int) -> Work:
+    """The steps that the processor's divider would allow, if each took so many divisions and as many roots."""
+    size = 64 * register_lanes()
 
     @njit(nogil=True, error_model="numpy")
     def divide_and_root(values, steps):
@@ -49,16 +49,9 @@ def ceiling() -> None:
                 values[i] = (values[i] + 1.0) / (math.sqrt(values[i]) + 2.0)
 
     def work(steps: int) -> float:
-        cores, size = available_cores(), 16 * width
+        cores = available_cores()
         with ThreadPoolExecutor(cores) as pool:
             list(pool.map(lambda _: divide_and_root(np.ones(size), steps), range(cores)))
-        return cores * size * steps
+        return cores * size * steps / per_step
 
-    for d in (2, 10, 100):
-        found = rates(
-            {
-                "saddlesim": product(ss.Staib(d=d), ss.RMSProp(ETA)),
-                "ceiling": lambda steps, d=d: work(steps) / (1.5 * d),
-            }
-        )
-        report(f"diagonal, d = {d}", found)
+    return work

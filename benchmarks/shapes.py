@@ -54,7 +54,7 @@ def sweeps() -> None:
     for case, rate in found.items():
         if not case.startswith("plain"):
             plain = "plain, dense d = 10" if "dense" in case else "plain"
-            report(case, {"saddlesim": rate, "plain": found[plain]}, 0.7)
+            report(case, {"saddlesim": rate, "plain": found[plain]}, 0.9 if "cells" in case else 0.7)
 
 
 def threads() -> None:
