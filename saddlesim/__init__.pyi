@@ -4,11 +4,13 @@ from .api import load as load
 from .api import run as run
 from .api import simulate as simulate
 from .components import parameters as parameters
+from .components.diffusion import DiffusionLimit as DiffusionLimit
 from .components.iterate import Iterate as Iterate
 from .components.landscape import Landscape as Landscape
 from .components.measure import Measure as Measure
 from .components.noise import Noise as Noise
 from .components.optimizer import Optimizer as Optimizer
+from .components.reach import Reach as Reach
 from .components.stop import Stop as Stop
 from .errors import InputError as InputError
 from .landscapes.critical_saddle import CriticalSaddle as CriticalSaddle

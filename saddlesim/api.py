@@ -68,7 +68,7 @@ def simulate(
     progress : bool, optional
         Whether to show a progress bar. By default it shows in a terminal or a notebook.
     **scenario
-        Any key of a scenario file: `noise`, `stop`, `sweep`, `runs`, `max_steps`, `seed`, `where`,
+        Any key of a scenario file: `noise`, `stop`, `sweep`, `runs`, `max_steps`, `leap`, `seed`, `where`,
         `start`, `rotate`, `milestones`, `measures`, `trace`, `figures`, `claims` and `title`.
 
     Returns

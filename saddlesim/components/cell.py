@@ -18,6 +18,14 @@ from saddlesim.components.stop import Stop
 
 
 @dataclass
+class Leap:
+    """What a cell has if its runs may leap."""
+
+    error: float  # the relative error in times that is accepted
+    max_steps: int  # exactly, where the cell's own is rounded to a float
+
+
+@dataclass
 class Cell:
     landscape: Landscape
     noise: Noise | None
@@ -29,10 +37,16 @@ class Cell:
     start: np.ndarray  # in the landscape's own frame
     max_steps: float
     scatter: Scatter | None = None
+    leap: Leap | None = None
 
     @property
     def d(self) -> int:
         return self.landscape.d
+
+    @property
+    def budget(self) -> int:
+        """max_steps, exactly."""
+        return int(self.max_steps) if self.leap is None else self.leap.max_steps
 
     @property
     def rules(self) -> list[Stop]:

@@ -92,6 +92,11 @@ class Iterate:
     def hessian(self) -> Array:
         return self._handed_out(self._frame.turned_matrix(self.own_frame.hessian))
 
+    @property
+    def compact_hessian(self) -> Array:
+        """The Hessian, or its diagonal if the rest is known to be zero."""
+        return self._handed_out(self.own_frame.hessian) if self._frame.rotation is None else self.hessian
+
     @cached_property
     def _own_covariance(self) -> Array:
         """A matrix, or its diagonal if the rest is zero."""
@@ -110,6 +115,23 @@ class Iterate:
     @property
     def covariance(self) -> Array:
         return self._handed_out(self._frame.turned_matrix(self._own_covariance))
+
+    @property
+    def compact_covariance(self) -> Array:
+        """The covariance of g, or its diagonal if the rest is known to be zero."""
+        return self._handed_out(self._own_covariance) if self._frame.rotation is None else self.covariance
+
+    @property
+    def noise_is_symmetric(self) -> bool:
+        """Whether g - gradient is known to have the same law as its negative. That of a batch is not."""
+        return not self.own_frame.landscape.sampled and (self.own_noise is None or self.own_noise.symmetric)
+
+    @property
+    def symmetric_kurtosis(self) -> Real:
+        """A bound on the kurtosis of g in any direction, and at least 3. Infinite unless the noise is symmetric."""
+        if not self.noise_is_symmetric:
+            return np.inf
+        return 3.0 if self.own_noise is None else np.maximum(self.own_noise.largest_kurtosis(), 3.0)
 
     @property
     def variance(self) -> Array:

@@ -1,7 +1,10 @@
 """What a noise must or may define."""
 
-from saddlesim.arrays import Array, Random
+import numpy as np
+
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.component import Component
+from saddlesim.components.inheritance import ANY_HELPER
 
 
 class Noise(Component):
@@ -9,6 +12,7 @@ class Noise(Component):
 
     A noise defines `sample`. `ideal_rmsprop`, `init = "exact"` and theory also need its `covariance`.
     One that is correlated in time names what it remembers in `initial_state`.
+    Leaps need the `covariance` too. Under RMSProp and Adam they also need `symmetric` and `largest_kurtosis`.
 
     Examples
     --------
@@ -26,7 +30,12 @@ class Noise(Component):
     """
 
     kind = "noise"
-    follows_from = {"covariance": ("sample",)}
+    follows_from = {
+        "covariance": ("sample",),
+        "symmetric": ("sample", ANY_HELPER),
+        "largest_kurtosis": ("sample", ANY_HELPER),
+    }
+    symmetric = False  # a draw is as likely as its negative
 
     def sample(self, x: Array, random: Random) -> Array:
         """One draw at x, from the run's own stream."""
@@ -35,3 +44,7 @@ class Noise(Component):
     def covariance(self, x: Array) -> Array:
         """The covariance matrix of a draw, or its diagonal if the rest is zero."""
         raise self.lacks("covariance")
+
+    def largest_kurtosis(self) -> Real:
+        """A bound on E z^4 / (E z^2)^2, for a draw's part z along any direction. It is 3 for a normal."""
+        return np.inf

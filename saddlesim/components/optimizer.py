@@ -6,6 +6,8 @@ import numpy as np
 
 from saddlesim.arrays import Array, Real
 from saddlesim.components.component import Component
+from saddlesim.components.diffusion import DiffusionLimit
+from saddlesim.components.inheritance import ANY_HELPER
 from saddlesim.components.parameters import NOT_NEGATIVE, Parameter, Variables, choice, count, rate
 from saddlesim.errors import InputError
 
@@ -47,6 +49,7 @@ class Optimizer(Component):
     """
 
     kind = "optimizer"
+    follows_from = {"diffusion_limit": ("direction", "step", "initial_state", "at", ANY_HELPER)}
 
     eta: Parameter[Real] = rate(1e-3, "the step size", NOT_NEGATIVE)
     large_step = rate(None, "the step size of every large_step_every-th step", NOT_NEGATIVE)
@@ -62,6 +65,10 @@ class Optimizer(Component):
     def step(self, g: Array, here: Iterate) -> Array:
         """What is subtracted from x."""
         return self.eta * self.checked("direction", self.direction(g, here), (self.d,))
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        """What many small steps near this point come to. A method that defines it can leap."""
+        raise InputError(f"{self.name} does not define diffusion_limit, which says what many of its steps come to")
 
     def burn_in_samples(self) -> float:
         """How many gradients the method takes in at the start, before its first step."""
@@ -80,6 +87,10 @@ class Optimizer(Component):
         """A copy for step t, whose `eta` is the size of that step."""
         now = super().at(t, x)
         now.ordinary_eta = now.eta
-        if now.large_step is not None and now.large_step_every is not None:
-            now.eta = np.where(t % now.large_step_every == 0, now.large_step, now.eta)
+        now.eta = now._eta_of_step(t)
         return now
+
+    def _eta_of_step(self, t: Real) -> Real:
+        if self.large_step is None or self.large_step_every is None:
+            return self.ordinary_eta
+        return np.where(t % self.large_step_every == 0, self.large_step, self.ordinary_eta)

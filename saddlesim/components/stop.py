@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from saddlesim.arrays import Truth
 from saddlesim.components.component import Component
+from saddlesim.components.inheritance import ANY_HELPER
+from saddlesim.components.reach import Reach
 
 if TYPE_CHECKING:
     from saddlesim.components.iterate import Iterate
@@ -22,6 +24,14 @@ class Stop(Component):
     """
 
     kind = "stop"
+    follows_from = {"is_out_of_reach": ("met", ANY_HELPER)}
 
     def met(self, here: Iterate) -> Truth:
         raise self.lacks("met")
+
+    def is_out_of_reach(self, here: Iterate, reach: Reach) -> Truth:
+        """Whether the rule is met neither here nor anywhere within the reach of a leap. Only leaps need it.
+
+        A false answer is always safe: the leap is shortened, and at last gives way to exact steps.
+        """
+        raise self.lacks("is_out_of_reach")

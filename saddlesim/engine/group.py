@@ -13,8 +13,10 @@ from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.components.cell import Cell
 from saddlesim.components.measure import Measure
 from saddlesim.engine.compiled import CompiledFunction
-from saddlesim.engine.header import FAULTED, HEADER, STATUS, STEPS
+from saddlesim.engine.header import FAULTED, HEADER, LIMIT, STATUS, STEPS
 from saddlesim.engine.kernel import Kernels
+from saddlesim.engine.leaps.recorder import record_leap
+from saddlesim.engine.leaps.rows import row
 from saddlesim.engine.measure_results import result_of
 from saddlesim.engine.parameters import Parameters
 from saddlesim.engine.recorder import Programs, as_stored, record
@@ -26,6 +28,7 @@ from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
 
 _LARGEST_UNROLLED_D = 4
+_RUNS_IN_A_BLOCK_OF_LEAPS = 4  # an attempt is long enough to keep a core busy, and narrow code compiles sooner
 
 
 class Group:
@@ -35,6 +38,8 @@ class Group:
     ----------
     programs
         The step and the burn-in, recorded.
+    leap
+        The attempt at a leap, recorded, if the cells' runs may leap.
     templates
         For each cell, the column of a run that has not begun, without its streams.
     traced_rows
@@ -47,6 +52,9 @@ class Group:
         self._starts = Starts(cells)
         self.programs = self.record()
         self.layout = self.programs.layout
+        self.leap = (
+            None if cells[0].leap is None else record_leap(self._parameters, self.layout, self._starts.examples[0])
+        )
         self.state_rows = self.layout.rows
         self.rows = self.state_rows + self._parameters.size
         measures = self.layout.states[: len(cells[0].measures)]
@@ -91,7 +99,20 @@ class Group:
         if self.cells[0].scatter:
             for slot, values in zip(self.layout.x_and_states, self.random_starts(streams("start"), cells), strict=True):
                 columns[:, slot.rows] = as_rows(values).reshape(len(runs), prod(slot.shape))
+        if self.layout.leap is not None:
+            self.set_budgets(columns, cells)
         return columns
+
+    def set_budgets(self, columns: np.ndarray, cells: np.ndarray) -> None:
+        """Give each run its cell's max_steps."""
+        budgets = np.array([cell.budget for cell in self.cells])[cells]
+        columns[:, LIMIT] = budgets
+        if self.layout.leap is not None:
+            row(columns, self.layout.leap.budget)[:] = budgets
+
+    def steps(self, columns: np.ndarray) -> np.ndarray:
+        """The steps of each run, as exact integers."""
+        return columns[:, STEPS].astype(np.int64) if self.layout.leap is None else self.layout.leap.steps(columns)
 
     def refuse_faults(self, columns: np.ndarray) -> None:
         """Raise what NumPy would have raised in any of these runs."""
@@ -135,10 +156,13 @@ class Group:
     def kernels(self, width: int, share_draws: bool = False) -> Kernels:
         """The step and the burn-in, with at most so many lanes. Only normals that every step draws can be shared."""
         may_unroll = self.d <= _LARGEST_UNROLLED_D
-        step = kernel_within_memory(self.programs.step, width, may_unroll, may_tape=share_draws)
-        if self.programs.burn_in is None or not any(cell.optimizer.burn_in_samples() for cell in self.cells):
-            return Kernels(step, None)
-        return Kernels(step, kernel_within_memory(self.programs.burn_in, step.width))
+        step = kernel_within_memory(self.programs.step, width, may_unroll, may_tape=share_draws and self.leap is None)
+        burn_in = leap = None
+        if self.programs.burn_in is not None and any(cell.optimizer.burn_in_samples() for cell in self.cells):
+            burn_in = kernel_within_memory(self.programs.burn_in, step.width)
+        if self.leap is not None:
+            leap = kernel_within_memory(self.leap, min(step.width, width_for(self.leap, _RUNS_IN_A_BLOCK_OF_LEAPS)))
+        return Kernels(step, burn_in, leap, self.layout.leap)
 
     @cached_property
     def survey(self) -> Survey:

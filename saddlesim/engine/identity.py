@@ -85,6 +85,8 @@ class _Identities:
         of_cell = [alone.programs.step]
         if alone.programs.burn_in is not None:
             of_cell.append(alone.programs.burn_in)
+        if alone.leap is not None:
+            of_cell.append(alone.leap)
         if cell.scatter is not None:
             of_cell.append(alone.random_starts.program)
         survey = alone.survey.function(curvature=True).program

@@ -14,6 +14,8 @@ from saddlesim.compiler.passes.tape import TapedDraw
 from saddlesim.compiler.program import Program
 from saddlesim.engine import cohorts
 from saddlesim.engine.header import RUNNING, STATUS, STEPS
+from saddlesim.engine.leaps import driver as leap_driver
+from saddlesim.engine.leaps.rows import LeapRows
 
 _CACHE_LINE = 8  # floats
 
@@ -111,18 +113,22 @@ def is_burning_in(columns: np.ndarray) -> bool:
 
 
 class Kernels(NamedTuple):
-    """A group's step, and its burn-in if some cell has one."""
+    """A group's step, its burn-in if some cell has one, and its leap with the rows for that if its runs may leap."""
 
     step: Kernel
     burn_in: Kernel | None
+    leap: Kernel | None = None
+    leap_rows: LeapRows | None = None
 
     def compile(self) -> None:
-        self.step.compile()
-        if self.burn_in is not None:
-            self.burn_in.compile()
+        for kernel in (self.step, self.burn_in, self.leap):
+            if kernel is not None:
+                kernel.compile()
 
     def drive(self, columns: np.ndarray, traces: np.ndarray, budget: int) -> int:
         """Advance the runs that are burning in, if there are any, and otherwise the rest."""
         if self.burn_in is not None and is_burning_in(columns):
             return self.burn_in.drive(columns, traces, budget, burning=True)
+        if self.leap is not None and self.leap_rows is not None:
+            return leap_driver.drive(self.step.drive, self.leap.drive, self.leap_rows, columns, traces, budget)
         return self.step.drive(columns, traces, budget)

@@ -17,6 +17,7 @@ from saddlesim.compiler.program import Allocator, as_rows
 from saddlesim.components.component import Component, State
 from saddlesim.components.nesting import Path, leaves, spelled
 from saddlesim.engine.header import HEADER
+from saddlesim.engine.leaps.rows import LeapRows
 from saddlesim.errors import InputError, located
 
 STREAMS = ("noise", "optimizer", "minibatch")
@@ -79,7 +80,7 @@ def _write(column: np.ndarray, slot: Slot, value: object) -> None:
 
 @dataclass
 class Layout:
-    """After the header come x, the components' states, the milestones, the fault and the random streams."""
+    """After the header come x, the components' states, the milestones, the fault, the streams and the leap's rows."""
 
     types: list[StateTypes]  # one for each of `Cell.stateful`
     x: Slot
@@ -87,10 +88,11 @@ class Layout:
     milestones: list[Slot]  # the first step that met each, or -1
     fault: Slot  # the status with which an update has ended the run, or 0
     streams: dict[str, Slot]
+    leap: LeapRows | None
     rows: int
 
     @classmethod
-    def of(cls, d: int, types: list[StateTypes], milestones: int) -> Layout:
+    def of(cls, d: int, types: list[StateTypes], milestones: int, may_leap: bool = False) -> Layout:
         allocator = Allocator(rows=HEADER)
         return cls(
             types,
@@ -99,9 +101,10 @@ class Layout:
                 {path: allocator.reserve(leaf.shape, leaf.stored_dtype) for path, leaf in state.items()}
                 for state in types
             ],
-            milestones=[allocator.reserve(()) for _ in range(milestones)],
+            milestones=[allocator.reserve((), INTEGER if may_leap else REAL) for _ in range(milestones)],
             fault=allocator.reserve(()),
             streams={purpose: allocator.reserve(*STREAM) for purpose in STREAMS},
+            leap=LeapRows.of(allocator, d) if may_leap else None,
             rows=allocator.rows,
         )
 

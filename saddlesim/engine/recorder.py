@@ -9,7 +9,7 @@ from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.frontend.interception import tracing
 from saddlesim.compiler.frontend.python_numbers import PythonNumber
 from saddlesim.compiler.frontend.recording import Recording, Requirement, recording
-from saddlesim.compiler.graph import REAL, Node, apply, constant
+from saddlesim.compiler.graph import INTEGER, REAL, Node, apply, constant
 from saddlesim.compiler.operations.elementwise import cast
 from saddlesim.compiler.operations.indexing import broadcast, select
 from saddlesim.compiler.operations.leaves import Slot, StepsTaken
@@ -22,6 +22,7 @@ from saddlesim.components.nesting import Path, leaves, with_leaves
 from saddlesim.engine.header import DIVERGED, FAULTED, REACHED, RUNNING, STATUS, STEPS
 from saddlesim.engine.hidden_state import refuse_shared_memory, refusing_changes
 from saddlesim.engine.layout import Layout, StateTypes, types_of, widened
+from saddlesim.engine.leaps.rows import LeapRows
 from saddlesim.engine.parameters import Parameters, read
 from saddlesim.engine.step import Run, Step, Verdict
 
@@ -71,6 +72,11 @@ def _read_state(example: State, slots: dict[Path, Slot], types: StateTypes) -> S
     return with_leaves(example, stand_in)
 
 
+def read_states(layout: Layout, first_states: list[State]) -> list[State]:
+    """Stand-ins for the state of each of `Cell.stateful`."""
+    return list(map(_read_state, first_states, layout.states, layout.types, strict=True))
+
+
 class _Recorder:
     """It serves for one program, since a step changes its stand-ins."""
 
@@ -79,10 +85,18 @@ class _Recorder:
         self._allocator = Allocator(rows=layout.rows)
         self._cell = parameters.traced(self._allocator)
         self._steps = apply(Slot(STEPS)) + apply(StepsTaken())
-        states = list(map(_read_state, first_states, layout.states, layout.types, strict=True))
+        states = read_states(layout, first_states)
         self._stand_ins = [leaves(state) for state in states]
         streams = {purpose: Stream(read(slot)) for purpose, slot in layout.streams.items()}
         self._run = Run(read(layout.x), states, streams, PythonNumber(self._steps, REAL).as_numpy())
+
+    def _count_from_the_leaps(self, rows: LeapRows) -> None:
+        """Between leaps, the header counts only the steps of one turn."""
+        in_this_turn = self._steps
+        self._steps = apply(rows.taken) + cast(in_this_turn, INTEGER)
+        self._run.steps = PythonNumber(cast(apply(rows.taken), REAL) + in_this_turn, REAL).as_numpy()
+        if self._cell.optimizer.large_step is not None:
+            self._run.phase = PythonNumber(apply(rows.phase) + in_this_turn, REAL).as_numpy()
 
     def _stores(self, after: Run) -> Stores:
         layout, types = self._layout, []
@@ -120,6 +134,8 @@ class _Recorder:
 
     def step(self, faults: list[str]) -> Program:
         """Test the iterate, and then update it."""
+        if self._layout.leap is not None:
+            self._count_from_the_leaps(self._layout.leap)
         with tracing_of(self._cell.components) as current:
             step = Step(self._cell, self._run)
             with self._refusing_hidden_state(step):
@@ -178,7 +194,7 @@ def record(cell: Cell, parameters: Parameters[Cell], first_states: list[list[Sta
     """
     types = _first_types(cell, first_states)
     while True:
-        layout, burn_in = Layout.of(cell.d, types, len(cell.milestones)), None
+        layout, burn_in = Layout.of(cell.d, types, len(cell.milestones), cell.leap is not None), None
         faults: list[str] = []
         try:
             if cell.optimizer.defines("burn_in_samples"):

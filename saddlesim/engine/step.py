@@ -30,6 +30,7 @@ class Run:
     states: list[State]  # one for each of `Cell.stateful`
     streams: dict[str, Stream]
     steps: Real = 0.0  # below zero during a burn-in
+    phase: Real | None = None  # `steps` modulo the large step's period, for a run that may outgrow exact floats
 
 
 class Verdict(NamedTuple):
@@ -76,10 +77,13 @@ class Step:
             streams = dict.fromkeys(streams, streams["optimizer"])
             t = t + cell.optimizer.burn_in_samples()
         self.here = cell.iterate(run.x, t, streams)
+        optimizer = cell.optimizer.at(t, run.x)
+        if run.phase is not None:
+            optimizer.eta = optimizer._eta_of_step(run.phase + 1)
         self.cell = replace(
             cell,
             noise=self.here.own_noise,
-            optimizer=cell.optimizer.at(t, run.x),
+            optimizer=optimizer,
             stop=copy.copy(cell.stop),
             milestones=[copy.copy(milestone) for milestone in cell.milestones],
             measures=[copy.copy(measure) for measure in cell.measures],

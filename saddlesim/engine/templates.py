@@ -13,6 +13,7 @@ from saddlesim.components.component import Component, State
 from saddlesim.components.nesting import leaves
 from saddlesim.engine.header import LIMIT, STEPS
 from saddlesim.engine.layout import Layout, types_of
+from saddlesim.engine.leaps.rows import row
 from saddlesim.engine.parameters import MOST_ROWS_KEPT, Parameters
 from saddlesim.engine.step import first_state
 
@@ -110,7 +111,8 @@ class Templates:
 
     def _made(self, cells: range | list[int]) -> np.ndarray:
         columns = np.zeros((len(cells), self._layout.rows))
-        columns[:, [slot.offset for slot in self._layout.milestones]] = -1
+        for slot in self._layout.milestones:
+            row(columns, slot)[:] = -1
         chosen = [self._starts.cells[index] for index in cells]
         columns[:, STEPS] = [-ceil(cell.optimizer.burn_in_samples()) for cell in chosen]
         columns[:, LIMIT] = [cell.max_steps for cell in chosen]

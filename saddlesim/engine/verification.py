@@ -23,6 +23,7 @@ from saddlesim.engine.group import Group
 from saddlesim.engine.header import DIVERGED, LIMIT, REACHED, RUNNING, STATUS, STEPS
 from saddlesim.engine.kernel import Kernels
 from saddlesim.engine.layout import STREAMS
+from saddlesim.engine.leaps.rows import row
 from saddlesim.engine.step import Run, Step, first_states
 from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
@@ -156,7 +157,7 @@ class _Comparison:
         self._compare(f"{when}, the status (0 goes on, 1 is reached, 2 diverged)", statuses, status)
         milestones = zip(self._cell.milestones, self._group.layout.milestones, verdict.rules_met, strict=False)
         for rule, slot, met in milestones:
-            self._compare(f"{when}, {rule.name}.met", columns[:, slot.offset] == steps, met and not verdict.diverged)
+            self._compare(f"{when}, {rule.name}.met", row(columns, slot) == steps, met and not verdict.diverged)
         return status == RUNNING and statuses[0] == RUNNING
 
     def _step(self, run: Run) -> Run | None:
@@ -194,6 +195,7 @@ def verify(group: Group, kernels: Kernels) -> None:
     A kernel's single numbers do what people mean by them: 1 / 0 is infinite and `~` is "not", as with NumPy's
     floats, but truth values add up, as with Python's. So a plain run with either kind of float may agree.
     """
+    kernels = Kernels(kernels.step, kernels.burn_in)  # a leap has no lines of its own to be compared with
     try:
         _verify(group, kernels, _with_numpy_floats)
     except (InputError, TypeError) as refusal:

@@ -1,6 +1,6 @@
 """Normal noise."""
 
-from saddlesim.arrays import Array, Random
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.noise.scaled import ScaledNoise
 
 
@@ -20,5 +20,10 @@ class Gaussian(ScaledNoise, name="gaussian"):
     >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=ss.Gaussian(std=[1, 0.1]), max_steps=1000)
     """
 
+    symmetric = True
+
     def standard(self, random: Random) -> Array:
         return random.standard_normal(self.d)
+
+    def largest_kurtosis(self) -> Real:
+        return 3.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saddlesim.arrays import Array, Random
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.parameters import (
     number,
 )
@@ -29,6 +29,8 @@ class Sparse(ScaledNoise, name="sparse"):
     >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=ss.Sparse(density=0.05), max_steps=1000)
     """
 
+    symmetric = True
+
     density = number(0.1, "the chance that a coordinate is not zero", "(0, 1]")
 
     def prepare(self) -> None:
@@ -38,3 +40,6 @@ class Sparse(ScaledNoise, name="sparse"):
     def standard(self, random: Random) -> Array:
         is_drawn = random.random(self.d) < self.density
         return np.where(is_drawn, self.gain * random.standard_normal(self.d), 0.0)
+
+    def largest_kurtosis(self) -> Real:
+        return 3 / self.density

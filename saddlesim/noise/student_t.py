@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saddlesim.arrays import Array, Random
+from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.parameters import (
     POSITIVE,
     number,
@@ -29,6 +29,8 @@ class StudentT(ScaledNoise, name="student_t"):
     >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=ss.StudentT(df=3, std=0.5), max_steps=1000)
     """
 
+    symmetric = True
+
     df = number(5.0, "the degrees of freedom", POSITIVE)
 
     def prepare(self) -> None:
@@ -48,3 +50,6 @@ class StudentT(ScaledNoise, name="student_t"):
         if not self.has_variance:
             raise InputError("this needs the covariance of the noise, and student_t has none unless df > 2")
         return super().covariance(x)
+
+    def largest_kurtosis(self) -> Real:
+        return np.where(self.df > 4, 3 + 6 / np.maximum(self.df - 4, 1e-300), np.inf)

@@ -4,6 +4,7 @@ import numpy as np
 
 from saddlesim.arrays import Array
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import (
     DECAY,
@@ -11,6 +12,7 @@ from saddlesim.components.parameters import (
     number,
     rate,
 )
+from saddlesim.errors import InputError
 from saddlesim.optimizers.adaptive import Adaptive
 
 
@@ -54,3 +56,6 @@ class Adadelta(Adaptive, name="adadelta"):
 
     def initial_state(self, here: Iterate) -> State:
         return {"v": np.zeros(self.d), "u": np.zeros(self.d)}
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        raise InputError("the step size of adadelta feeds on itself, and never settles")

@@ -4,6 +4,7 @@ import numpy as np
 
 from saddlesim.arrays import Array
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import (
     NOT_NEGATIVE,
@@ -11,6 +12,7 @@ from saddlesim.components.parameters import (
     flag,
     number,
 )
+from saddlesim.errors import InputError
 from saddlesim.optimizers.adaptive import Adaptive
 
 
@@ -54,3 +56,6 @@ class AdaGrad(Adaptive, name="adagrad"):
     def initial_state(self, here: Iterate) -> State:
         identity = np.ones(self.d) if self.diagonal else np.eye(self.d)
         return {"v": self.init * identity}
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        raise InputError("the sum that AdaGrad divides by never settles")

@@ -1,9 +1,12 @@
 """Adam."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from saddlesim.arrays import Array
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import (
     DECAY,
@@ -78,3 +81,14 @@ class Adam(Adaptive, name="adam"):
     def initial_state(self, here: Iterate) -> State:
         weight = 0.0 if self.bias_correction else 1.0
         return {"m": np.zeros(self.d), "v": np.zeros(self.d), "c1": weight, "c2": weight}
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        limit = self.limit_of_average(here, self.beta2)
+        inertia = self.beta1 / (1 - self.beta1)
+        return replace(
+            limit,
+            state=limit.state | {"m": here.gradient, "c1": 1.0, "c2": 1.0},
+            unsettled=np.maximum(limit.unsettled, self.beta1**here.t),
+            inertia=inertia,
+            coasting=self.eta * inertia * limit.preconditioner * (self.m - here.gradient),
+        )

@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from saddlesim.arrays import Array
+from saddlesim.arrays import Array, Real, Truth
+from saddlesim.compiler.frontend.conversions import is_varying
 from saddlesim.compiler.linalg import eigh, inverse_root
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.matrices import sandwich
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import NOT_NEGATIVE, flag, number, require_dense
 from saddlesim.errors import InputError
 from saddlesim.lanes.quadrature import CUTOFF
 
 _LEAST_SAFE_EPS = 1e-300  # a kernel may flush a smaller one to zero
+_SCATTER_OF_AN_AVERAGE = 4  # in deviations
 
 
 class Adaptive(Optimizer):
@@ -114,3 +118,34 @@ class Adaptive(Optimizer):
         values, vectors = eigh(v)
         is_above_rounding = values > CUTOFF * len(v) * values.sum()
         return (vectors / self.divisor(np.where(is_above_rounding, values, 0))) @ vectors.T
+
+    def limit_of_average(self, here: Iterate, beta: Real, starts_settled: Truth = False) -> DiffusionLimit:
+        """The diffusion limit of dividing by `estimate`, where v is a moving average of g^2 with the decay beta."""
+        _refuse_noise_without_limit(here, self.name)
+        G = self.second_moment(here)
+        A = self.inverse(G)
+        # v scatters about G, and holds the very g that it divides. Both are of the order of its relative variance.
+        variance = (1 - beta) * (here.symmetric_kurtosis - 1) / 2
+        error = variance if self.diagonal else variance * (self.d + 1) / 2
+
+        v = self.estimate(here)
+        mismatch = self.inverse(v) / np.where(A > 0, A, np.inf) - (A > 0) if self.diagonal else sandwich(A, v - G) / 2
+        beyond_scatter = np.max(np.abs(mismatch)) - _SCATTER_OF_AN_AVERAGE * np.sqrt(variance) / 2
+        weight_of_start = np.where(starts_settled, 0.0, beta**here.t)
+        unsettled = np.maximum(beyond_scatter, weight_of_start)
+        return DiffusionLimit(A, state={"v": G}, error=error, unsettled=unsettled, lag=1 / (1 - beta))
+
+
+def _refuse_noise_without_limit(here: Iterate, method: str) -> None:
+    if not here.noise_is_symmetric:
+        source = "a batch's noise" if here.own_frame.landscape.sampled else "this noise"
+        raise InputError(
+            f"{source} is not known to be symmetric, and skewed noise gives {method} a drift that leaps leave out; "
+            "use ideal_rmsprop or exact steps, or set `symmetric = True` in a noise of your own that is"
+        )
+    kurtosis = here.symmetric_kurtosis
+    if not is_varying(kurtosis) and kurtosis == np.inf:
+        raise InputError(
+            f"the noise has no known fourth moment, so the average in {method} may never be near its mean; "
+            "student_t needs df > 4, and a noise of your own must define largest_kurtosis"
+        )

@@ -4,11 +4,13 @@ import numpy as np
 
 from saddlesim.arrays import Array
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import (
     ByConvention,
     flag,
 )
+from saddlesim.errors import InputError
 from saddlesim.optimizers.adam import Adam
 
 
@@ -54,3 +56,6 @@ class AMSGrad(Adam, name="amsgrad"):
 
     def initial_state(self, here: Iterate) -> State:
         return super().initial_state(here) | {"largest": np.zeros(self.d)}
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        raise InputError("amsgrad divides by the largest v so far, which depends on every step")

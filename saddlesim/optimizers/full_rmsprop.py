@@ -4,9 +4,10 @@ import numpy as np
 
 from saddlesim.arrays import Array
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.optimizers.adaptive import Adaptive
-from saddlesim.optimizers.rmsprop import RMSProp, read_init
+from saddlesim.optimizers.rmsprop import RMSProp, read_init, starts_settled
 
 
 class FullRMSProp(Adaptive, name="full_rmsprop"):
@@ -64,3 +65,6 @@ class FullRMSProp(Adaptive, name="full_rmsprop"):
 
     def absorb(self, g: Array) -> None:
         self.v = self.v + np.outer(g, g) / self.burn_in
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        return self.limit_of_average(here, self.beta, starts_settled(self.starts_exact, self.burn_in, self.beta))

@@ -1,6 +1,7 @@
 """Idealised RMSProp."""
 
 from saddlesim.arrays import Array
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import flag
 from saddlesim.optimizers.adaptive import Adaptive
@@ -43,3 +44,6 @@ class IdealRMSProp(Adaptive, name="ideal_rmsprop"):
 
     def estimate(self, here: Iterate) -> Array:
         return self.second_moment(here)
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        return DiffusionLimit(self.inverse(self.second_moment(here)))

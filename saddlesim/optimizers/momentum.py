@@ -1,6 +1,9 @@
 """Heavy-ball and Nesterov momentum, as torch and optax run them."""
 
-from saddlesim.arrays import Array
+from dataclasses import replace
+
+from saddlesim.arrays import Array, Real
+from saddlesim.components.diffusion import DiffusionLimit
 
 
 def accelerated(u: Array, velocity: Array, momentum: float, nesterov: bool) -> tuple[Array, Array]:
@@ -9,3 +12,21 @@ def accelerated(u: Array, velocity: Array, momentum: float, nesterov: bool) -> t
     if nesterov:
         return u + momentum * velocity, velocity
     return velocity, velocity
+
+
+def limit_with_momentum(
+    plain: DiffusionLimit, settled: Array, velocity: Array, momentum: float, nesterov: bool, step_size: Real
+) -> DiffusionLimit:
+    """The limit of a method with momentum, from its limit without.
+
+    `settled` is the mean of what the velocity sums, and `step_size` is what a step multiplies the velocity by.
+    """
+    settled = settled / (1 - momentum)
+    inertia = momentum / (1 - momentum)
+    return replace(
+        plain,
+        preconditioner=plain.preconditioner / (1 - momentum),
+        state=plain.state | {"velocity": settled},
+        inertia=inertia,
+        coasting=step_size * inertia * (momentum if nesterov else 1) * (velocity - settled),
+    )

@@ -1,6 +1,9 @@
 """SGD that adds noise of its own."""
 
+from dataclasses import replace
+
 from saddlesim.arrays import Array
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import NOT_NEGATIVE, rate
 from saddlesim.optimizers.sgd import SGD
@@ -32,3 +35,6 @@ class NoisySGD(SGD, name="noisy_sgd"):
     def direction(self, g: Array, here: Iterate) -> Array:
         z = here.random.standard_normal(self.d)
         return super().direction(g + self.sigma * z, here)
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        return replace(super().diffusion_limit(here), added_variance=self.sigma**2)

@@ -5,6 +5,7 @@ import numpy as np
 from saddlesim.arrays import Array, Real
 from saddlesim.compiler.control_flow import when
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import (
@@ -13,6 +14,7 @@ from saddlesim.components.parameters import (
     rate,
 )
 from saddlesim.components.starts import in_ball
+from saddlesim.errors import InputError
 
 
 class PerturbedGD(Optimizer, name="perturbed_gd"):
@@ -54,3 +56,6 @@ class PerturbedGD(Optimizer, name="perturbed_gd"):
 
     def initial_state(self, here: Iterate) -> State:
         return {"last_kick": -np.inf}
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        raise InputError("whether perturbed_gd kicks depends on each single gradient")

@@ -1,9 +1,12 @@
 """RMSProp."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from saddlesim.arrays import Array
+from saddlesim.arrays import Array, Truth
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import (
     DECAY,
@@ -17,7 +20,7 @@ from saddlesim.components.parameters import (
 )
 from saddlesim.errors import InputError
 from saddlesim.optimizers.adaptive import Adaptive
-from saddlesim.optimizers.momentum import accelerated
+from saddlesim.optimizers.momentum import accelerated, limit_with_momentum
 
 
 class RMSProp(Adaptive, name="rmsprop"):
@@ -123,6 +126,22 @@ class RMSProp(Adaptive, name="rmsprop"):
         self.v = self.v + g**2 / self.burn_in
         if self.centered:
             self.mean = self.mean + g / self.burn_in
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        if self.centered:
+            raise InputError("a centered average takes a change of the gradient for noise, which leaps leave out")
+        limit = self.limit_of_average(here, self.beta, starts_settled(self.starts_exact, self.burn_in, self.beta))
+        limit = replace(limit, error=limit.error * np.maximum(2 * self.power, 1) ** 2)
+        if not self.has_momentum:
+            return limit
+        before, after = (self.eta, 1.0) if self.momentum_after_eta else (1.0, self.eta)
+        mean = before * limit.preconditioner * here.gradient
+        return limit_with_momentum(limit, mean, self.velocity, self.momentum, self.nesterov, after)
+
+
+def starts_settled(starts_exact: bool, burn_in: float, beta: float) -> Truth:
+    """Whether v starts as near to its mean as a moving average ever is, within a factor of two."""
+    return np.logical_or(starts_exact, burn_in * (1 - beta) >= 0.5)
 
 
 def read_init(init: float | str, burn_in: float) -> tuple[bool, float]:

@@ -4,7 +4,9 @@ import numpy as np
 
 from saddlesim.arrays import Array
 from saddlesim.components.component import State
+from saddlesim.components.diffusion import DiffusionLimit
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.matrices import times
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.parameters import (
     DECAY,
@@ -12,7 +14,7 @@ from saddlesim.components.parameters import (
     rate,
     vector_or_matrix,
 )
-from saddlesim.optimizers.momentum import accelerated
+from saddlesim.optimizers.momentum import accelerated, limit_with_momentum
 
 
 class SGD(Optimizer, name="sgd"):
@@ -65,3 +67,10 @@ class SGD(Optimizer, name="sgd"):
 
     def initial_state(self, here: Iterate) -> State:
         return {"velocity": np.zeros(self.d)} if self.has_momentum else {}
+
+    def diffusion_limit(self, here: Iterate) -> DiffusionLimit:
+        A = np.ones(self.d) if self.preconditioner is None else self.preconditioner
+        if not self.has_momentum:
+            return DiffusionLimit(A)
+        mean = times(A, here.gradient)
+        return limit_with_momentum(DiffusionLimit(A), mean, self.velocity, self.momentum, self.nesterov, self.eta)

@@ -7,7 +7,7 @@ from math import ceil, inf
 import numpy as np
 
 from saddlesim.engine.group import Group
-from saddlesim.engine.header import LIMIT, RUNNING, STATUS
+from saddlesim.engine.header import RUNNING, STATUS
 from saddlesim.engine.kernel import Kernels
 from saddlesim.running.slices import RunBatch
 from saddlesim.running.trace_buffers import TraceBuffers
@@ -76,11 +76,10 @@ class Backlog:
 
         A run that must now keep its path, and was saved without one, begins again.
         """
-        limits = np.array([cell.max_steps for cell in self.group.cells])
         keep_paths = self._buffers.keep_paths(runs)
         for chosen in (np.flatnonzero(keep_paths), np.flatnonzero(~keep_paths)):
             batch = self._batch(cells[chosen], runs[chosen], states[chosen])
-            batch.columns[:, LIMIT] = limits[batch.cells]
+            self.group.set_budgets(batch.columns, batch.cells)
             batch.columns[:, STATUS] = RUNNING
             is_whole = self._buffers.restore(batch, [traces[run] for run in chosen])
             if is_whole.any():

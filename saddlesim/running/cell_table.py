@@ -67,7 +67,8 @@ def _columns_of(grid: Grid, entries: list[Entry], identities: list[str]) -> dict
         found[name] = [entry.point.get(name, np.nan) for entry in entries]
     found[columns.D] = [cell.d for cell in cells]
     found[columns.RUNS] = [entry.runs for entry in entries]
-    found[columns.MAX_STEPS] = [int(cell.max_steps) for cell in cells]
+    found[columns.MAX_STEPS] = [cell.budget for cell in cells]
+    found[columns.LEAP] = [_leap_of(cell) for cell in cells]
     if any(entry.f_star is not None for entry in entries):
         found[columns.F_STAR] = [_MISSING if entry.f_star is None else entry.f_star for entry in entries]
     for copies in zip(*map(_main_components, cells), strict=True):
@@ -76,6 +77,10 @@ def _columns_of(grid: Grid, entries: list[Entry], identities: list[str]) -> dict
     found[columns.DEFINITION] = list(_definitions(entries, grid.scenario.seed))
     found[columns.IDENTITY] = list(identities)
     return found
+
+
+def _leap_of(cell: Cell) -> float:
+    return 0.0 if cell.leap is None else cell.leap.error
 
 
 def _main_components(cell: Cell) -> list[Component]:
@@ -120,6 +125,8 @@ def _definitions(entries: list[Entry], seed: int) -> list[str]:
         _members("start", [cell.start for cell in cells]),
         _members("rotate", [entry.rotate for entry in entries]),
     ]
+    if any(cell.leap is not None for cell in cells):
+        members.append(_members("leap", list(map(_leap_of, cells))))
     if scatters := [cell.scatter for cell in cells if cell.scatter is not None]:
         members.append(_members("start.random", [scatter.random for scatter in scatters]))
         members.append(_members("start.size", [scatter.size for scatter in scatters]))

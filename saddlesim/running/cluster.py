@@ -207,7 +207,8 @@ class _ClusterWorkers(Workers):
         with self._in_our_words():
             step = await self._shipper.sendable(kernels.step)
             burn_in = None if kernels.burn_in is None else await self._shipper.sendable(kernels.burn_in)
-            task = pickle.dumps(remote.Task(step, burn_in, batch, pace, seconds))
+            leap = None if kernels.leap is None else await self._shipper.sendable(kernels.leap)
+            task = pickle.dumps(remote.Task(step, burn_in, leap, kernels.leap_rows, batch, pace, seconds))
             answer = await self._answer_to(pickled_call(remote.perform, remote.version(), task))
         if isinstance(answer, Advanced):
             return answer

@@ -13,6 +13,7 @@ from saddlesim.compiler.blame import blamed
 from saddlesim.components.binding import structure
 from saddlesim.engine.group import Group
 from saddlesim.engine.identity import identities
+from saddlesim.engine.leaps.refusals import refuse_what_cannot_leap
 from saddlesim.errors import located
 from saddlesim.running.cell_table import cell_id, cell_table
 from saddlesim.scenario.cells import Entry
@@ -40,7 +41,7 @@ def _positions_by_kernel(entries: list[Entry]) -> list[list[int]]:
     for position, entry in enumerate(entries):
         cell = entry.cell
         components = tuple(map(structure_of, cell.components))
-        positions[components, cell.rotation is None, structure(cell.scatter)].append(position)
+        positions[components, cell.rotation is None, structure(cell.scatter), cell.leap is None].append(position)
     return list(positions.values())
 
 
@@ -74,6 +75,10 @@ class Plan:
             self._add_group(positions)
 
     def _add_group(self, positions: list[int]) -> None:
+        for entry in (self.entries[position] for position in positions):
+            if entry.cell.leap is not None:
+                with located(entry), blamed():
+                    refuse_what_cannot_leap(entry.cell)
         with located(self.entries[positions[0]]), blamed():
             group = Group([self.entries[position].cell for position in positions], self.scenario.seed)
             group.survey.function(curvature=True)  # a fault in the Hessian must show before the runs

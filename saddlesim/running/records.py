@@ -6,6 +6,7 @@ import pyarrow as pa
 from saddlesim.components.minimiser import is_clearly_lower
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import CURSOR, DIVERGED, HEADER, LIMIT, STATUS, STEPS
+from saddlesim.engine.leaps.rows import row
 from saddlesim.errors import InputError
 from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.slices import RunBatch
@@ -78,15 +79,15 @@ def rows_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     table = {
         **identifiers(plan, placed, batch),
         columns.STATUS: _statuses(plan, batch),
-        columns.STEPS: steps.astype(np.int64),
+        columns.STEPS: group.steps(batch.columns),
         columns.F: f,
         columns.GRAD_NORM: grad_norm,
         columns.LAMBDA_MIN: pa.array(lambda_min, mask=np.isnan(lambda_min)),
         columns.X: list_column(x),
     }
     for milestone, slot in zip(plan.scenario.milestone, group.layout.milestones, strict=True):
-        first_met = batch.columns[:, slot.offset].copy()  # negative if it never was
-        table[columns.milestone(milestone.label)] = pa.array(first_met, mask=first_met < 0)
+        first_met = row(batch.columns, slot).copy()  # negative if it never was
+        table[columns.milestone(milestone.label)] = pa.array(first_met.astype(float), mask=first_met < 0)
     for label, values in group.measured(batch.cells, batch.columns[:, HEADER:], steps):
         table[label] = pa.array(values, mask=np.isnan(values) | _diverged(batch))
     return pa.table(table)

@@ -13,6 +13,7 @@ from distributed import get_client
 
 import saddlesim
 from saddlesim.engine.kernel import Kernel, Kernels
+from saddlesim.engine.leaps.rows import LeapRows
 from saddlesim.running.slices import Advanced, RunBatch, advance
 
 # With `lanes`, these decide a slice's bits and the form in which it travels.
@@ -28,6 +29,8 @@ _WORKERS_MODULES = (
     "engine/driver.py",
     "engine/header.py",
     "engine/kernel.py",
+    "engine/leaps/driver.py",
+    "engine/leaps/rows.py",
     "running/remote.py",
     "running/slices.py",
 )
@@ -75,6 +78,8 @@ class Task(NamedTuple):
 
     step: SentKernel
     burn_in: SentKernel | None
+    leap: SentKernel | None
+    leap_rows: LeapRows | None
     batch: RunBatch
     pace: float
     seconds: float
@@ -85,7 +90,8 @@ def perform(clients_version: str, pickled_task: bytes) -> Advanced | str:
     if clients_version != version():
         return version()
     task: Task = pickle.loads(pickled_task)
-    kernels = Kernels(task.step.received(), None if task.burn_in is None else task.burn_in.received())
+    burn_in, leap = (None if sent is None else sent.received() for sent in (task.burn_in, task.leap))
+    kernels = Kernels(task.step.received(), burn_in, leap, task.leap_rows)
     return advance(kernels, task.batch, task.pace, task.seconds)
 
 

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from saddlesim import limits
 from saddlesim.engine.group import Group
-from saddlesim.engine.header import CURSOR, STEPS
+from saddlesim.engine.header import CURSOR
 from saddlesim.running.demand import Demand
 from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.records import identifiers, list_column
@@ -44,7 +44,7 @@ def states_of(plan: Plan, demand: Demand, placed: PlacedGroup, batch: RunBatch) 
     return pa.table(
         {
             **identifiers(plan, placed, batch),
-            columns.STEPS: batch.columns[:, STEPS].astype(np.int64),
+            columns.STEPS: placed.group.steps(batch.columns),
             columns.VARIANT: demand.variants(placed.positions[batch.cells], batch.runs),
             columns.STATE: list_column(bits),
             columns.TRACE: list_column(batch.traces.reshape(runs, points * per_point), recorded),

@@ -10,7 +10,7 @@ import numpy as np
 from saddlesim.compiler.blame import blamed
 from saddlesim.components import parameters as declare
 from saddlesim.components import readers
-from saddlesim.components.cell import Cell
+from saddlesim.components.cell import Cell, Leap
 from saddlesim.components.component import Component
 from saddlesim.components.declaration import ByConvention, Parameter, Variables
 from saddlesim.components.landscape import Landscape
@@ -18,8 +18,8 @@ from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.rotation import plane_rotation, random_rotation
 from saddlesim.components.starts import Scatter
-from saddlesim.errors import located
-from saddlesim.limits import MAX_RUNS, MAX_STEPS
+from saddlesim.errors import InputError, located
+from saddlesim.limits import MAX_EXACT_STEPS, MAX_LEAP, MAX_RUNS, MAX_STEPS
 from saddlesim.scenario import start_setting
 from saddlesim.scenario.array_tally import ArrayTally
 from saddlesim.scenario.schema import Scenario
@@ -31,6 +31,7 @@ type Point = dict[str, Value]  # a value for each of some sweep variables
 # These keys of a scenario may be formulas, so they are read for each cell.
 _RUNS = declare.size(0, "runs in each cell", f"[1, {MAX_RUNS}]")
 _MAX_STEPS = declare.count(0, "the budget of each run", f"[1, {MAX_STEPS}]")
+_LEAP = declare.number(0.0, "the relative error in times that is accepted", f"[0, {MAX_LEAP}]")
 _ROTATE = declare.number_or_word(None, "degrees, or random", words=("random",))
 
 
@@ -138,6 +139,7 @@ class CellMaker:
         self._scenario = scenario
         self._runs = _Setting("runs", _RUNS, scenario.runs)
         self._max_steps = _Setting("max_steps", _MAX_STEPS, scenario.max_steps)
+        self._leap = _Setting("leap", _LEAP, scenario.leap)
         self._rotate = _Setting("rotate", _ROTATE, scenario.rotate)
         self._resolved: dict[Hashable, Component] = {}
         self._rotations: dict[Hashable, np.ndarray] = {}
@@ -161,7 +163,7 @@ class CellMaker:
         names: set[str] = set()
         for component in self._beside_the_landscape(choice):
             names |= component.variables()
-        names |= self._runs.names | self._max_steps.names | self._rotate.names
+        names |= self._runs.names | self._max_steps.names | self._leap.names | self._rotate.names
         with located("start"):
             names |= start_setting.names(scenario.start)
         # Outside the landscape, `d` means the landscape's dimension, even if a sweep variable has that name.
@@ -203,8 +205,20 @@ class CellMaker:
             start=start,
             scatter=scatter,
             max_steps=max_steps,
+            leap=self._leap_of(variables),
         )
         return Entry(labels, point, self._runs.read(variables), rotate, f_star, cell)
+
+    def _leap_of(self, variables: Variables) -> Leap | None:
+        error, max_steps = self._leap.read(variables), variables["max_steps"]
+        if variables.get(columns.LEAP, error) != error:
+            raise InputError('sweep: leap names the column of the key leap; write leap = "leap", or sweep another name')
+        if error == 0:
+            if max_steps > MAX_EXACT_STEPS:
+                raise InputError(f"max_steps: is {max_steps:.12g}, but must be in [1, {MAX_EXACT_STEPS}] without leap")
+            return None
+        typed = self._scenario.max_steps  # an integer may have more digits than a float holds
+        return Leap(error, int(typed if isinstance(typed, int | np.integer) else max_steps))
 
     def _resolve[SomeComponent: Component](self, component: SomeComponent, variables: Variables) -> SomeComponent:
         key = _key(component, self._deciding_variables(component), variables)

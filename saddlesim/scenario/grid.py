@@ -111,7 +111,7 @@ def _check_labels(scenario: Scenario) -> None:
             if count > 1:
                 raise InputError(f"{kind}: {count} are called {label!r}; give each its own label")
     for measure in scenario.measures:
-        if is_reserved(measure.label) or measure.label in (columns.D, columns.STEP):
+        if is_reserved(measure.label) or measure.label in (columns.D, columns.STEP, columns.LEAP):
             raise InputError(f"measures: {measure.label!r} is already a column; choose another label")
 
 
@@ -132,7 +132,7 @@ def _check_quoted_words(scenario: Scenario, sweep: Sweep, choices: list[Choice])
     words = {label for choice in choices for label in choice.labels.values()}
     words |= {value for values in sweep.values() for value in values if isinstance(value, str)}
     settings: list[tuple[str, object]] = [("where", condition) for condition in scenario.where]
-    settings += [("runs", scenario.runs), ("max_steps", scenario.max_steps)]
+    settings += [("runs", scenario.runs), ("max_steps", scenario.max_steps), ("leap", scenario.leap)]
     for key, given in settings:
         if isinstance(given, str):
             with located(key):

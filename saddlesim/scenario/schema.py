@@ -77,6 +77,7 @@ class Scenario(Section):
     title: str = ""
     runs: object = 64
     max_steps: object = 10**6
+    leap: object = 0
     seed: Whole = Field(default=0, ge=0, lt=2**63)
     where: Conditions = []
     start: object = None

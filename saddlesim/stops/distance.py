@@ -6,6 +6,7 @@ from saddlesim.arrays import Array, Truth
 from saddlesim.components.component import State
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import NOT_NEGATIVE, REQUIRED, number, vector
+from saddlesim.components.reach import Reach
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 
@@ -46,3 +47,10 @@ class Distance(Stop, name="distance"):
         if self.direction is None:
             return moved @ moved >= self.radius**2
         return np.abs(moved @ here.turned(self.direction)) >= self.radius
+
+    def is_out_of_reach(self, here: Iterate, reach: Reach) -> Truth:
+        moved = here.x - self.origin
+        if self.direction is None:
+            return moved @ moved - 2 * reach.least(-moved) + reach.radius**2 < self.radius**2
+        line = here.turned(self.direction)
+        return (moved @ line + reach.least(line) > -self.radius) & (moved @ line - reach.least(-line) < self.radius)

@@ -1,8 +1,12 @@
 """Stop at a first-order stationary point of the true function."""
 
-from saddlesim.arrays import Truth
+import numpy as np
+
+from saddlesim.arrays import Array, Truth
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.matrices import times
 from saddlesim.components.parameters import NOT_NEGATIVE, REQUIRED, number
+from saddlesim.components.reach import Reach
 from saddlesim.components.stop import Stop
 
 
@@ -26,3 +30,15 @@ class FirstOrder(Stop, name="first_order"):
 
     def met(self, here: Iterate) -> Truth:
         return here.own_frame.is_flat(self.tau)
+
+    def is_out_of_reach(self, here: Iterate, reach: Reach) -> Truth:
+        """The gradient is longer than tau if its part along some direction is.
+
+        Stiff modes swing through zero during a long leap, so the second direction leaves them out.
+        """
+        gradient, hessian = here.gradient, here.compact_hessian
+
+        def stays_steep_along(u: Array) -> Truth:
+            return u @ gradient + reach.least(times(hessian, u)) > self.tau * np.sqrt(u @ u)
+
+        return stays_steep_along(gradient) | stays_steep_along(reach.slow_part(gradient))

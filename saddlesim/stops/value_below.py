@@ -3,6 +3,7 @@
 from saddlesim.arrays import Truth
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.parameters import REQUIRED, number
+from saddlesim.components.reach import Reach
 from saddlesim.components.stop import Stop
 
 
@@ -24,3 +25,6 @@ class ValueBelow(Stop, name="value_below"):
 
     def met(self, here: Iterate) -> Truth:
         return here.f < self.f
+
+    def is_out_of_reach(self, here: Iterate, reach: Reach) -> Truth:
+        return here.f + reach.least_change_of_f(here.gradient) >= self.f

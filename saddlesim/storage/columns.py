@@ -18,6 +18,7 @@ NO_NOISE = "none"  # the label in NOISE of a cell that has none
 D = "d"
 RUNS = "runs"
 MAX_STEPS = "max_steps"
+LEAP = "leap"  # the error that was accepted for leaps; 0 if every step was taken
 F_STAR = "f_star"
 METHOD = "method"  # the optimizer's name, whatever its label
 DEFINITION = "definition"  # its settings, as JSON, from which a message says what has changed

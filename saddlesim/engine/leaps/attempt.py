@@ -1,0 +1,222 @@
+"""One attempt at a leap: it is taken, or shortened for the next attempt, or given up for some exact steps.
+
+Nothing here depends on the budget or the trace, so a run's path depends on its cell and its index alone.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from saddlesim.arrays import Array, Random, Real, Truth
+from saddlesim.compiler.control_flow import when
+from saddlesim.components.cell import Cell
+from saddlesim.components.component import State
+from saddlesim.components.matrices import diagonal, times
+from saddlesim.components.reach import Reach
+from saddlesim.components.stop import Stop
+from saddlesim.engine.leaps.linear import Dynamics, Linear, Move
+from saddlesim.engine.leaps.probes import probe
+
+_SHORTEST = 32.0  # a leap costs about as much as so many steps
+_MEMORIES = 5  # after so many lengths of its memory, an average has forgotten
+_SHARE_OF_AGE = 4  # times `leap`. Probes see only the end, so this bounds what a leap can pass over unseen.
+_STIFFEST_RATE = 0.25  # beyond it the steps are not small
+_SETTLED_DEVIATIONS = 5  # a mode that is within so many deviations of its resting point only jitters
+_FASTEST_LAG = 3  # times `leap`: how much A may change within its lag
+_LEAST_FACTOR, _MOST_FACTOR, _SAFETY = 0.25, 1.25, 0.8  # from one length to the next
+_FACTOR_NEAR_A_RULE = 0.5
+_LONGEST_WAIT = 1 / 16  # as a share of the run's age
+ROUNDING = 1e-9  # so that an error which equals `leap` on paper is accepted
+
+
+@dataclass
+class Pace:
+    """What a run remembers from one attempt to the next. All start at 0.
+
+    Attributes
+    ----------
+    length
+        The steps in the next attempt.
+    wait
+        The exact steps to take before it.
+    patience
+        The next such wait. It grows while attempts gain little, so that they cost little.
+    lead
+        The steps that leaps have gained by letting A follow x without its lag.
+    phase
+        Equal to the steps taken, modulo the period of the large step.
+    """
+
+    length: Real
+    wait: Real
+    patience: Real
+    lead: Real
+    phase: Real
+
+
+class Attempt:
+    """A leap from one point.
+
+    Parameters
+    ----------
+    cell, x, steps, pace
+        The run.
+    state
+        The optimizer's state.
+    rules
+        Each rule with its state as attributes, and whether it has been met before.
+    random
+        The stream to draw from.
+
+    Attributes
+    ----------
+    length
+        How many steps the leap stands for.
+    """
+
+    def __init__(
+        self,
+        cell: Cell,
+        x: Array,
+        steps: Real,
+        pace: Pace,
+        state: State,
+        rules: list[tuple[Stop, Truth]],
+        random: Random,
+    ) -> None:
+        assert cell.leap is not None
+        self._cell, self._x, self._steps, self._pace, self._state, self._rules = cell, x, steps, pace, state, rules
+        self._accepted_error = cell.leap.error
+        self._start = Dynamics.of(cell, x, steps + 1, state)
+        self._limit = self._start.limit
+        self._linear = Linear(self._start)
+        self._stiffest = np.max(np.abs(self._linear.rates))
+
+        self._shortest = np.ceil(_SHORTEST + _MEMORIES * self._limit.inertia)
+        self._wanted = np.floor(np.clip(np.minimum(pace.length, self._longest), self._shortest, np.inf))
+        self.length = np.maximum(np.minimum(self._wanted, self._room), 1)
+        self._move = self._linear.after(self.length)
+        for_probes, self._draw = random.standard_normal((2, cell.d))
+        signs = np.where(for_probes < 0, -1.0, 1.0)
+        self._findings = probe(cell, state, self._start, self._linear, self._move, steps + self.length, signs)
+
+    @cached_property
+    def _longest(self) -> Real:
+        """A share of the run's age, and no more than an unstable mode needs to grow by the factor e."""
+        growth = np.maximum(-np.min(self._linear.rates), 1e-300)
+        return np.minimum(_SHARE_OF_AGE * self._accepted_error * self._steps, 1 / growth)
+
+    @cached_property
+    def _phase(self) -> Real:
+        period = self._cell.optimizer.large_step_every
+        return 0.0 if period is None else self._pace.phase % period
+
+    @cached_property
+    def _through_large_step(self) -> Real:
+        """The steps up to the next large one, and that."""
+        period = self._cell.optimizer.large_step_every
+        return np.inf if period is None else period - self._phase
+
+    @cached_property
+    def _room(self) -> Real:
+        """A large step multiplies the momentum, so exact steps must first give that its noise back."""
+        return self._through_large_step - 1 - np.ceil(_MEMORIES * self._limit.inertia)
+
+    def _error_of_normal_noise(self) -> Real:
+        """From taking the noise of one relaxation time for normal: the next term of Edgeworth's series."""
+        rate = np.maximum(self._stiffest, 1 / (self._steps + 1))
+        kurtosis = self._start.here.symmetric_kurtosis
+        return np.where(kurtosis < np.inf, (kurtosis - 3) * rate, np.sqrt(rate)) / 4
+
+    def _limit_holds(self) -> Truth:
+        """Whether the method is near its limit here. No length can mend that."""
+        limit, point = self._limit, self._start.here.own_frame
+        holds = np.logical_not(point.landscape.has_diverged(point)) & (self._stiffest <= _STIFFEST_RATE)
+        for error in (limit.error, limit.unsettled, limit.inertia * self._stiffest, self._error_of_normal_noise()):
+            holds = holds & (error <= self._accepted_error * (1 + ROUNDING))
+        return holds & (self._longest >= self._shortest)
+
+    @cached_property
+    def _lead(self) -> Real:
+        """Each change of A by the factor e comes one lag too early."""
+        return self._pace.lead + self._limit.lag * np.sum(self._findings.trend)
+
+    def _lag_is_harmless(self) -> Truth:
+        found, error = self._findings, self._accepted_error
+        within_lag = self._limit.lag / self.length * np.max(np.abs(found.trend) + found.jitter**2)
+        is_small = np.abs(self._lead) <= np.maximum(error / 2 * (self._steps + self.length), np.abs(self._pace.lead))
+        return (within_lag <= _FASTEST_LAG * error) & is_small
+
+    def _corrected_mean(self, move: Move, steps: Real) -> Array:
+        """The drift that the linear steps leave out grows from 0 to the probes' defect, so half of it acts."""
+        return move.mean + move.gains * self._findings.defect * (steps / self.length / 2)
+
+    @cached_property
+    def _reach(self) -> Reach:
+        """The chance of going beyond it is at most about `leap` times the leap's share of the run's age.
+
+        So all the leaps of a run together miss a rule with a chance of order `leap`, even one that is met only
+        by a rare swing. A stiff mode has a fresh chance to swing in each of its relaxation times.
+        """
+        linear, length = self._linear, self.length
+        chance = self._accepted_error * length / (self._steps + length) / (1 + length * self._stiffest)
+        deviations = np.sqrt(2 - 2 * np.log(chance))
+        only_jitters = linear.drift**2 <= _SETTLED_DEVIATIONS**2 * linear.rates * diagonal(linear.scatter) / 2
+        is_slow = (length * linear.rates < 1) & ~only_jitters
+        mean = self._corrected_mean(self._move, length)
+        return Reach(linear.modes, linear.curvatures, mean, self._move.covariance, deviations, is_slow)
+
+    def _is_clear(self) -> Truth:
+        """Whether no wall of the box is in reach, and no rule that has yet to be met."""
+        here, reach = self._start.here, self._reach
+        clear: Truth = np.True_
+        box = self._cell.landscape.box
+        if box is not None:
+            clear = np.all((here.own_frame.x - reach.radius > box[0]) & (here.own_frame.x + reach.radius < box[1]))
+        for rule, was_met in self._rules:
+            clear = clear & (was_met | rule.checked("is_out_of_reach", rule.is_out_of_reach(here, reach), ()))
+        return clear
+
+    def judged(self) -> tuple[Truth, Pace]:
+        """Whether the leap is taken, and the run's pace after that."""
+        pace, length, error = self._pace, self.length, self._findings.error / self._accepted_error
+        limit_holds, has_room = self._limit_holds(), self._room >= self._shortest
+        is_accurate, is_clear, lag_is_harmless = error <= 1, self._is_clear(), self._lag_is_harmless()
+        is_taken = limit_holds & has_room & is_accurate & is_clear & lag_is_harmless
+
+        factor = np.where(
+            error < np.inf, np.clip(_SAFETY / (error + 1e-300), _LEAST_FACTOR, _MOST_FACTOR), _LEAST_FACTOR
+        )
+        factor = np.where(is_clear & lag_is_harmless, factor, np.minimum(factor, _FACTOR_NEAR_A_RULE))
+        # A leap that a large step has cut short says nothing against the length that was wanted.
+        next_length = np.where(is_taken & (length < self._wanted), self._wanted, length * factor)
+
+        gives_up = ~is_taken & (~limit_holds | (length <= self._shortest))
+        patience = np.maximum(pace.patience, 2 * _SHORTEST)
+        # A leap resets the averages, so they must be left alone for long enough to lag as they should.
+        lags = limit_holds & is_accurate & ~lag_is_harmless
+        wait = np.where(lags, np.maximum(patience, np.ceil(_MEMORIES * self._limit.lag)), patience)
+        wait = np.where(gives_up, wait, 0.0)
+        taken = np.where(is_taken, length, 0.0)
+        meets_large_step = limit_holds & (self._room - taken < self._shortest)
+        longer = np.minimum(2 * patience, np.floor(_LONGEST_WAIT * self._steps))
+        return is_taken, Pace(
+            length=np.where(limit_holds & has_room, next_length, pace.length),
+            wait=np.where(meets_large_step, self._through_large_step - taken, wait),
+            patience=np.where(gives_up, longer, patience - taken),
+            lead=np.where(is_taken, self._lead, pace.lead),
+            phase=self._phase + taken,
+        )
+
+    def _end(self, move: Move, steps: Real) -> Array:
+        return self._x + times(self._linear.modes, self._corrected_mean(move, steps) + times(move.root, self._draw))
+
+    def landing(self) -> tuple[Array, State]:
+        """x and the optimizer's state after the leap."""
+        x = self._end(self._move, self.length)
+        return x, self._state | Dynamics.of(self._cell, x, self._steps + self.length + 1, self._state).limit.state
+
+    def on_the_way(self, steps: Real, is_wanted: Truth) -> Array:
+        """x after only so many of the leap's steps, from the same draw. The run itself never goes there."""
+        return when(is_wanted, lambda: self._end(self._linear.after(steps), steps), otherwise=self._x)
