@@ -26,6 +26,7 @@ SUITES = {
     "cluster": "commands",
     "data": "data",
     "scaling": "scaling",
+    "leaps": "leaps",
 }
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from saddlesim.arrays import Array, Real
+from saddlesim.arrays import Array, Real, Truth
 from saddlesim.components.matrices import diagonal, diagonal_of_sandwich, times
 
 
@@ -35,7 +35,7 @@ class Reach:
     mean: Array
     covariance: Array
     deviations: Real
-    is_slow: Array
+    is_slow: Truth
 
     def least(self, direction: Array) -> Real:
         """A lower bound on `direction @ move`."""

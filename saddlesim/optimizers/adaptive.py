@@ -120,7 +120,7 @@ class Adaptive(Optimizer):
         return (vectors / self.divisor(np.where(is_above_rounding, values, 0))) @ vectors.T
 
     def limit_of_average(self, here: Iterate, beta: Real, starts_settled: Truth = False) -> DiffusionLimit:
-        """The diffusion limit of dividing by `estimate`, where v is a moving average of g^2 with the decay beta."""
+        """The diffusion limit of dividing by the root of v, a moving average of g^2 with the decay beta."""
         _refuse_noise_without_limit(here, self.name)
         G = self.second_moment(here)
         A = self.inverse(G)
@@ -128,7 +128,7 @@ class Adaptive(Optimizer):
         variance = (1 - beta) * (here.symmetric_kurtosis - 1) / 2
         error = variance if self.diagonal else variance * (self.d + 1) / 2
 
-        v = self.estimate(here)
+        v = self.v
         mismatch = self.inverse(v) / np.where(A > 0, A, np.inf) - (A > 0) if self.diagonal else sandwich(A, v - G) / 2
         beyond_scatter = np.max(np.abs(mismatch)) - _SCATTER_OF_AN_AVERAGE * np.sqrt(variance) / 2
         weight_of_start = np.where(starts_settled, 0.0, beta**here.t)

@@ -56,7 +56,7 @@ class SecondOrder(FirstOrder, name="second_order"):
 
     def is_out_of_reach(self, here: Iterate, reach: Reach) -> Truth:
         stays_steep = super().is_out_of_reach(here, reach)
-        return when(~stays_steep, lambda: self._keeps_curving_down(here, reach), otherwise=stays_steep)
+        return when(np.logical_not(stays_steep), lambda: self._keeps_curving_down(here, reach), otherwise=stays_steep)
 
     def _keeps_curving_down(self, here: Iterate, reach: Reach) -> Truth:
         """Whether the direction of least curvature is below the bound here, and at four corners of the reach."""

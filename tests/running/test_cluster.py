@@ -125,6 +125,13 @@ def test_a_users_component_and_formula_give_the_rows_of_threads(client):
     assert on_cluster.tables.traces.equals(local.tables.traces)
 
 
+def test_leaps_give_the_rows_of_threads(client):
+    keys = {"leap": 0.03, "max_steps": 10**10, "runs": 8}
+    assert_same_rows(
+        saddle(ss.SGD(1e-7), scheduler=client, threads=None, **keys).runs, saddle(ss.SGD(1e-7), **keys).runs
+    )
+
+
 def test_the_command_takes_an_address(client, scenario, tmp_path):
     done = command("run", scenario, "--out", tmp_path / "out", "--scheduler", client.scheduler.address)
     assert (done.returncode, done.stderr) == (0, "")
