@@ -33,6 +33,7 @@ _JITTER_IN_X = 0.05  # of the squared distance moved
 
 _FARTHEST = 1e12
 _BISECTIONS = 40
+_SLIGHT_DECAY = 1e-5  # below it, the exact formula loses more to rounding than its limit errs
 
 
 class Prediction(NamedTuple):
@@ -138,7 +139,10 @@ def _mean_time(distance: Array, drift: Array, variance: Array) -> float:
     q = [0.0]
     for kept, added in zip(kept_shares.tolist(), additions.tolist(), strict=True):
         q.append(kept * q[-1] + added)
-    return float(np.trapezoid(q, fine))
+    # q may reach its new level early in a part, so the trapezoid rule would be late by half a part.
+    mean_kept = -np.expm1(-decay) / decay
+    mean_added = gain * np.where(decay < _SLIGHT_DECAY, 0.5, (1 - mean_kept) / decay)
+    return float(widths @ (mean_kept * q[:-1] + mean_added))
 
 
 def _passage(cell: Cell, rule: Stop) -> float:
