@@ -42,9 +42,12 @@ def test_a_valley_that_no_exact_run_could_cross_takes_the_time_of_its_closed_for
     tau = 1e-4
     method = ss.RMSProp(tau**2.5, beta="1 - eta^(2/3)", init="exact")
     keys = {"stop": ss.SecondOrder(tau), "milestones": [], "max_steps": 10**18}
-    steps = saddle(landscape=ss.LongValley(tau), optimizer=method, **keys).runs["steps"]
+    result = saddle(landscape=ss.LongValley(tau), optimizer=method, **keys)
+    steps = result.runs["steps"]
     crossing = integrate.quad(lambda s: np.sqrt(0.01 + s * s) / s, tau, 3 * tau)[0] / (3 * tau**4.5)
     assert steps.to_numpy() == pytest.approx(crossing, rel=1e-3)
+    (found,) = ss.explain(ss.LongValley(tau), method, noise=SADDLE["noise"], stop=keys["stop"]).values()
+    assert found.predictions["steps"].steps == pytest.approx(crossing, rel=1e-3)
     assert (steps % 2 == 1).any()  # no float of this size is odd
 
 
@@ -73,6 +76,11 @@ def test_a_schedule_and_large_steps_move_x_as_far_as_they_should():
     result = ss.simulate(ss.Formula("-x1"), method, leap=0.01, max_steps=steps, runs=1, threads=1)
     assert result.runs["steps"].item() == steps
     assert rows(result)["x1"].item() == pytest.approx(2e-9 * steps**0.5 + 0.01 * (steps // period), rel=1e-3)
+
+
+def test_a_run_that_has_come_to_rest_goes_on_leaping():
+    result = ss.simulate(ss.Formula("x1^4 - x1"), ss.SGD(1e-4), leap=0.01, max_steps=10**18, runs=1, threads=1)
+    assert rows(result)["x1"].item() == pytest.approx(0.25 ** (1 / 3), rel=1e-9)
 
 
 def test_a_wall_stops_a_leap():

@@ -19,6 +19,7 @@ from saddlesim.engine.leaps.linear import Dynamics, Linear, Move
 from saddlesim.engine.leaps.probes import probe
 
 _SHORTEST = 32.0  # a leap costs about as much as so many steps
+_LEAPS_IN_A_PERIOD = 16  # with large steps any closer, changing kernels for each costs more than leaps save
 _MEMORIES = 5  # after so many lengths of its memory, an average has forgotten
 _SHARE_OF_AGE = 4  # times `leap`. Probes see only the end, so this bounds what a leap can pass over unseen.
 _STIFFEST_RATE = 0.25  # beyond it the steps are not small
@@ -130,11 +131,14 @@ class Attempt:
         return np.where(kurtosis < np.inf, (kurtosis - 3) * rate, np.sqrt(rate)) / 4
 
     def _limit_holds(self) -> Truth:
-        """Whether the method is near its limit here. No length can mend that."""
+        """Whether the method is near its limit here, and a leap would pay. No length can mend that."""
         limit, point = self._limit, self._start.here.own_frame
         holds = np.logical_not(point.landscape.has_diverged(point)) & (self._stiffest <= _STIFFEST_RATE)
         for error in (limit.error, limit.unsettled, limit.inertia * self._stiffest, self._error_of_normal_noise()):
             holds = holds & (error <= self._accepted_error * (1 + ROUNDING))
+        period = self._cell.optimizer.large_step_every
+        if period is not None:
+            holds = holds & (period >= _LEAPS_IN_A_PERIOD * self._shortest)
         return holds & (self._longest >= self._shortest)
 
     @cached_property

@@ -16,6 +16,7 @@ from saddlesim.engine.leaps.linear import Dynamics, Linear, Move
 
 _SIDES = np.array([[1.0], [-1.0]])
 _TINY = 1e-300
+_ROUNDING = 1e-12  # a move of this share of x is not worth getting right
 _AT_REST = 1e-4  # a mode that is this much slower than the fastest is held to that speed, and not to its own
 
 
@@ -76,6 +77,7 @@ def probe(cell: Cell, state: State, start: Dynamics, linear: Linear, move: Move,
     defects, scatters, gains = for_each_row(_SIDES, on_side, like=x)
     of_A = _relative_changes(gains, diagonal_of_sandwich(linear.to_modes, start.A))
     of_noise = _relative_changes(scatters, diagonal(linear.scatter))
-    of_drift = np.max(np.abs(defects) / _speeds(linear, t))
+    by_rounding = _ROUNDING * times(np.abs(linear.to_modes), np.abs(x)) / move.gains
+    of_drift = np.max(np.abs(defects) / (_speeds(linear, t) + by_rounding))
     error = np.maximum(of_drift, np.maximum(_weak_error(of_noise), _weak_error(of_A)))
     return Findings(error, (defects[0] + defects[1]) / 2, *_trend_and_jitter(of_A))
