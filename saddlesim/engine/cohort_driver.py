@@ -110,7 +110,7 @@ def drive(
                     if _has_event(block) or to_pause == 0:
                         for lane in range(width):
                             run = seats[level, lane]
-                            if run == IDLE:
+                            if run == IDLE or (to_pause > 0 and block[STATUS, lane] == RUNNING):
                                 continue
                             attend(block, lane, columns, traces, run, rows)
                             if block[STATUS, lane] != RUNNING or (left == 0 and done == stride):

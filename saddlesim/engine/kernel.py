@@ -22,9 +22,6 @@ _CACHE_LINE = 8  # floats
 # A tape is short enough to stay in a core's cache, and long enough to repay fetching a block.
 _FLOATS_IN_A_TAPE = 2**15
 _FEWEST_STEPS_IN_A_TAPE = 8
-# Runs are seated anew after each round, since the lanes of those that have ended stand idle until then.
-_SHORTEST_ROUND = 256
-_ROUND_AS_A_SHARE_OF_AGE = 1 / 8
 
 
 @cache
@@ -98,9 +95,7 @@ class Kernel:
         while budget > 0 and len(runs := np.flatnonzero(columns[:, STATUS] == RUNNING)):
             streams = columns[runs, taped.stream.rows].view(np.int64)
             seats, heights = cohorts.arranged(runs, streams, self.width, self.tallest_cohort)
-            age = columns[runs, STEPS].mean()
-            none_has_ended = len(runs) == seated_before
-            wanted = max(age if none_has_ended else age * _ROUND_AS_A_SHARE_OF_AGE, _SHORTEST_ROUND)
+            wanted = cohorts.round_length(columns[runs, STEPS].mean(), len(runs), len(runs) != seated_before)
             steps = int(min(wanted, budget // len(seats) + 1))
             arguments = (columns, traces, seats, heights, *memory, taped.stream.offset, *self._shared_and_sizes())
             budget -= drive(*addresses, *arguments, steps)

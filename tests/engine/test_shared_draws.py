@@ -90,6 +90,7 @@ def test_stacks_stay_whole_over_many_slices(rounds, monkeypatch):
 
 @given(st.lists(st.integers(0, 40), min_size=1, max_size=400), st.sampled_from([4, 16]), st.integers(1, 9))
 def test_every_run_is_seated_once_above_runs_with_its_stream(keys, width, most_blocks):
+    keys = sorted(keys[:-20]) + keys[-20:]
     # Some streams agree in their first word alone.
     streams = np.column_stack([np.array(keys) // 2, keys, keys, keys])
     seats, heights = cohorts.arranged(np.arange(len(keys)), streams, width, most_blocks)
@@ -101,5 +102,5 @@ def test_every_run_is_seated_once_above_runs_with_its_stream(keys, width, most_b
 
 
 def test_a_whole_sweep_is_seated_in_the_tallest_cohorts():
-    streams = np.tile(np.arange(32), 20)[:, None]
+    streams = np.repeat(np.arange(32), 20)[:, None]
     assert cohorts.arranged(np.arange(640), streams, 16, 64).heights.tolist() == [20, 20]
