@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 TAIL = 0.025  # the probability beyond each end of an interval
+_FEWEST_ARRIVALS = 5  # fewer say too little about how early a run can arrive
 
 
 class Estimate(NamedTuple):
@@ -56,16 +57,47 @@ def quantile_estimate(ordered: np.ndarray, share: float = 0.5) -> Estimate:
     return Estimate(value, np.where(unknown, np.nan, low), np.where(unknown, np.nan, high))
 
 
+def _skewed_reach(student: float, skewness: np.ndarray, runs: int) -> np.ndarray:
+    """How many standard errors a mean's interval reaches upwards: Student's number, or Hall's if that is more.
+
+    A sample that misses a long tail has both a low mean and a low deviation. Hall's transformation
+    ((1 + a t)^3 - 1) / (3 a) + a / 2 removes that skewness from the t statistic, and this inverts it.
+    """
+    a = skewness / (3 * np.sqrt(runs))
+    hall = (1 - np.cbrt(1 - 3 * a * (student + a / 2))) / a
+    return np.where(a > 1e-9, np.maximum(hall, student), student)
+
+
 def mean_estimate(sample: np.ndarray) -> Estimate:
-    """The mean, with Student's interval."""
+    """The mean, with Student's interval, lengthened on the side to which the sample is skewed."""
     runs = sample.shape[-1]
     with np.errstate(all="ignore"):
         mean = sample.mean(axis=-1)
-        if runs > 1:
-            half_width = special.stdtrit(runs - 1, 1 - TAIL) * sample.std(axis=-1, ddof=1) / np.sqrt(runs)
-        else:
-            half_width = np.inf
-        return Estimate(mean, mean - half_width, mean + half_width)
+        if runs < 2:
+            return Estimate(mean, mean - np.inf, mean + np.inf)
+        centred = sample - mean[..., np.newaxis]
+        deviation = sample.std(axis=-1)
+        standardised = centred / deviation[..., np.newaxis]
+        skewness = (standardised * standardised * standardised).mean(axis=-1)
+        error = deviation / np.sqrt(runs - 1)
+        student = special.stdtrit(runs - 1, 1 - TAIL)
+        below, above = _skewed_reach(student, -skewness, runs), _skewed_reach(student, skewness, runs)
+        return Estimate(mean, mean - below * error, mean + above * error)
+
+
+def restricted_mean_estimate(times: np.ndarray, budget: np.ndarray) -> Estimate:
+    """The mean of min(time, budget), with an interval between 0 and the budget.
+
+    With few arrivals the sample's spread says little, and with none it is zero. The interval then also
+    allows that the largest share of runs which the sample could have missed arrives at once.
+    """
+    runs = times.shape[-1]
+    limit = budget[..., np.newaxis]
+    mean, low, high = mean_estimate(np.minimum(times, limit))
+    arrivals = (times < limit).sum(axis=-1)
+    missed = share_estimate(np.array(0), runs).high
+    low = np.where(arrivals < min(_FEWEST_ARRIVALS, runs), np.minimum(low, (1 - missed) * mean), low)
+    return Estimate(mean, np.maximum(low, 0), np.minimum(high, budget))
 
 
 def share_estimate(count: np.ndarray, runs: int) -> Estimate:

@@ -5,7 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from saddlesim.analysis.censored import Estimate, mean_estimate, quantile_estimate, share_estimate
+from saddlesim.analysis.censored import (
+    Estimate,
+    mean_estimate,
+    quantile_estimate,
+    restricted_mean_estimate,
+    share_estimate,
+)
 from saddlesim.analysis.samples import Samples
 from saddlesim.errors import InputError
 from saddlesim.storage import columns
@@ -70,6 +76,5 @@ def _of_a_time(sample: np.ndarray, budgets: np.ndarray, shares: list[float]) -> 
     for name, share in quantiles.items():
         value, low, high = quantile_estimate(ordered, share)
         estimates[name] = Estimate(value, np.maximum(low, 0), high)
-    mean, low, high = mean_estimate(np.minimum(sample, budgets[:, None]))
-    estimates[columns.RESTRICTED_MEAN] = Estimate(mean, np.maximum(low, 0), np.minimum(high, budgets))
+    estimates[columns.RESTRICTED_MEAN] = restricted_mean_estimate(sample, budgets)
     return estimates

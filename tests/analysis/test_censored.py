@@ -22,10 +22,17 @@ def test_quantile_intervals_are_scipys(runs, share):
     np.testing.assert_array_equal(interval, stats.quantile_test(sample, p=share).confidence_interval())
 
 
+def test_the_mean_of_skewed_losses_is_covered_where_students_interval_fails():
+    samples = np.random.default_rng(0).chisquare(1, (20_000, 32))
+    _, low, high = censored.mean_estimate(samples)
+    students = stats.ttest_1samp(samples, 1, axis=1).pvalue > 0.05
+    assert students.mean() < 0.93 < np.mean((low <= 1) & (high >= 1))
+
+
 def test_share_and_mean_intervals_are_scipys():
     for count in (0, 7, 20):
         np.testing.assert_allclose(
             censored.share_estimate(np.array(count), 20)[1:], stats.binomtest(count, 20).proportion_ci()
         )
-    sample = np.arange(9.0) ** 2
+    sample = np.arange(-4.0, 5) ** 3  # symmetric, so there is no skewness to correct
     np.testing.assert_allclose(censored.mean_estimate(sample)[1:], stats.ttest_1samp(sample, 0).confidence_interval())
