@@ -121,6 +121,7 @@ class Result:
             One row for each claim and series: what was `predicted`, the accepted range, what was
             `measured` with its interval, and the `verdict`. That is "holds" if the whole interval is
             accepted, "fails" if none of it is, and otherwise "unclear", or "not tested" if cells are lacking.
+            `at_edge` marks a finding that rests on a best value at an end of its grid.
 
         Examples
         --------
@@ -151,17 +152,52 @@ class Result:
         -------
         DataFrame
             One row for each series: the `slope` with its interval, the `factor`, the number of `points`,
-            and how many were `left_out` because they were 0 or not reached.
+            and how many were `left_out` because they were 0 or not reached. With `over`, `at_edge` says
+            whether some best value is at an end of its grid.
 
         Examples
         --------
         >>> result.fit("eta", where="eta < 0.01")[["optimizer", "points"]].values.tolist()
         [['sgd', 2], ['rmsprop', 2]]
         """
-        x = x or default_x(self.tables)
+        tuned = Query.read(query).tuned
+        x = x or default_x(self.tables, tuned)
         if not x:
-            raise InputError("a fit needs x, and no number is swept")
+            raise InputError(f"a fit needs x, and no {'other ' if tuned else ''}number is swept")
         return comparisons.fit_table(self.tables, self._query(x=x, y=y, **query))
+
+    def _query_without_x(self, call: str, **keys: object) -> Query:
+        if "x" in keys:
+            raise InputError(f"{call} cannot use x: every variable that is not in over gets its own rows")
+        return self._query(**keys)
+
+    def best(self, over: str | Sequence[str], y: str | None = None, **query: object) -> pd.DataFrame:
+        """Find the setting at which y is least, for each series of cells.
+
+        Parameters
+        ----------
+        over : str or list of str
+            The sweep variables to tune. Each series is tuned over those that it uses.
+        y : str, optional
+            What to make least, with the same default as in `fit`.
+        **query
+            `where`, `statistic`, `equal` and `at`, as in a figure.
+
+        Returns
+        -------
+        DataFrame
+            One row for each series: the best value on each variable's grid, and the `median` (or `mean`)
+            of y there, each with its interval. `at_edge` says whether a best value is at an end of its
+            grid, and so may be no optimum, and `edges` names those variables.
+
+        Examples
+        --------
+        >>> result.best(over="eta")[["optimizer", "eta", "at_edge"]].values.tolist()
+        [['sgd', 0.01, True], ['rmsprop', 0.006, False]]
+        """
+        if over is None:
+            raise InputError("best needs over, the variables to tune")
+        return comparisons.best_table(self.tables, self._query_without_x("best", over=over, y=y, **query))
 
     def compare(self, optimizer: str, baseline: str, y: str | None = None, **query: object) -> pd.DataFrame:
         """Measure one optimizer's speed-up over another, from runs that had the same random draws.
@@ -174,19 +210,25 @@ class Result:
             What to compare, with the same default as in `fit`. Less is better.
         **query
             `where` limits the cells, and ``statistic="mean"`` compares means in place of medians.
+            `over`, a sweep variable or a list of them, puts each side at its own best, as `best` finds it.
+            With `equal` and `at` too, each side is taken where the quantity `equal` has the value `at`.
 
         Returns
         -------
         DataFrame
             One row for each pair of cells. `speedup` is the baseline's median divided by the optimizer's,
             with its interval. `ahead` is the share of paired runs in which the optimizer's y is less.
+            With ``over="eta"``, `best_eta` and `baseline_best_eta` hold each side's setting, and `at_edge`
+            and `edges` are as in `best`.
 
         Examples
         --------
         >>> (result.compare("rmsprop", "sgd")["speedup"] > 1).tolist()
         [True, True, True]
+        >>> result.compare("rmsprop", "sgd", over="eta")["edges"].tolist()
+        ['eta of sgd']
         """
-        return comparisons.comparison(self.tables, optimizer, baseline, self._query(y=y, **query))
+        return comparisons.comparison(self.tables, optimizer, baseline, self._query_without_x("compare", y=y, **query))
 
     def survival(self, y: str | None = None) -> pd.DataFrame:
         """Give the share of each cell's runs that had not yet arrived, at each step at which one did.

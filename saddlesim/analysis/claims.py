@@ -32,6 +32,15 @@ class Finding(NamedTuple):
     low: float = np.nan
     high: float = np.nan
     verdict: Verdict = "not tested"
+    at_edge: bool = False  # whether it rests on a best value at an end of its grid
+
+
+class _Measurement(NamedTuple):
+    """The quantity that a claim is about, for one series. There is no estimate if it has too few points."""
+
+    name: dict[str, object]
+    estimate: Estimate | None
+    at_edge: bool
 
 
 def claim_table(tables: Tables) -> pd.DataFrame:
@@ -51,10 +60,10 @@ def judge(tables: Tables, claim: Claim) -> list[Finding]:
     with np.errstate(all="ignore"), located(f"claim {claim.text!r}"):
         if_never = _estimates(claim, Answers(tables, claim))
         if_soonest = _estimates(claim, Answers(tables, claim, soonest=True))
-        for (curve, latest), (_, soonest) in zip(if_never, if_soonest, strict=True):
-            finding = untested._replace(cells=name_of(curve.name))
-            if latest is not None and soonest is not None:
-                finding = _with_verdict(finding, latest, soonest)
+        for latest, soonest in zip(if_never, if_soonest, strict=True):
+            finding = untested._replace(cells=name_of(latest.name))
+            if latest.estimate is not None and soonest.estimate is not None:
+                finding = _with_verdict(finding._replace(at_edge=latest.at_edge), latest.estimate, soonest.estimate)
             findings.append(finding)
     return findings or [untested]
 
@@ -67,12 +76,14 @@ def _complete_curves(answers: Answers, conditions: list[str]) -> list[Curve]:
     return answers.curves(positions)
 
 
-def _estimates(claim: Claim, answers: Answers) -> list[tuple[Curve, Estimate | None]]:
-    """Each series with the quantity that the claim is about, or with None if it has too few points."""
+def _estimates(claim: Claim, answers: Answers) -> list[_Measurement]:
     curves = _complete_curves(answers, claim.where)
     if claim.kind == "ratio":
-        return [(curve, _ratio(claim, curve, divisor)) for curve, divisor in _with_divisors(claim, answers, curves)]
-    return [(curve, _value_or_slope(claim, curve)) for curve in curves]
+        return [
+            _Measurement(curve.name, _ratio(claim, curve, divisor), bool(curve.at_edge.any() or divisor.at_edge.any()))
+            for curve, divisor in _with_divisors(claim, answers, curves)
+        ]
+    return [_Measurement(curve.name, _value_or_slope(claim, curve), bool(curve.at_edge.any())) for curve in curves]
 
 
 def _has_enough_points(claim: Claim, curve: Curve) -> bool:
@@ -85,15 +96,16 @@ def _value_or_slope(claim: Claim, curve: Curve) -> Estimate | None:
         return None
     if claim.kind == "value":
         return curve.y
-    draws = curve.best if claim.kind == "ridge" else curve.draws
     # A claim is about all of its range, so a point that was not reached leaves it with no slope.
-    return estimate(fits.slope_through_all(curve.x, draws))
+    if claim.kind == "ridge":
+        return estimate(fits.slope_through_all(curve.x, curve.best))
+    return curve.slope(through_all=True)
 
 
 def _ratio(claim: Claim, curve: Curve, divisor: Curve) -> Estimate | None:
     if not _has_enough_points(claim, curve):
         return None
-    return estimate(curve.draws / divisor.draws)
+    return curve.draws.divided_by(divisor.draws).estimate()
 
 
 def _with_divisors(claim: Claim, answers: Answers, curves: list[Curve]) -> list[tuple[Curve, Curve]]:

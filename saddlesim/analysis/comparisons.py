@@ -1,4 +1,6 @@
-"""Tables of fitted exponents, and paired comparisons of two optimizers."""
+"""Tables of fitted exponents, of best settings, and of paired comparisons of two optimizers."""
+
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
@@ -6,8 +8,10 @@ import pandas as pd
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate, envelope
 from saddlesim.analysis.curves import Answers
-from saddlesim.analysis.resampling import estimate
+from saddlesim.analysis.grouping import grouped, keys_behind
+from saddlesim.analysis.resampling import Readings
 from saddlesim.analysis.samples import select
+from saddlesim.analysis.tuning import Optimum
 from saddlesim.errors import InputError, unknown
 from saddlesim.scenario.queries import Query
 from saddlesim.storage import columns
@@ -22,73 +26,137 @@ def fit_table(tables: Tables, query: Query) -> pd.DataFrame:
     """The power law y = factor * x**slope for each series, and how many points it used and left out."""
     rows = []
     for curve in Answers(tables, query).curves(select(tables, query.where, undecided=True)):
-        slope, log_factor = fits.power_law(curve.x, curve.draws)
-        points = int(fits.fittable(curve.x, curve.draws[0]).sum())
+        y = curve.draws.plain[:1]
+        _, log_factor = fits.power_law(curve.x, y)
+        points = int(fits.fittable(curve.x, y[0]).sum())
         row = {
             **curve.name,
-            **_as_columns(columns.SLOPE, estimate(slope)),
+            **_as_columns(columns.SLOPE, curve.slope()),
             columns.FACTOR: np.exp(log_factor[0]),
             columns.POINTS: points,
             columns.LEFT_OUT: len(curve.x) - points,
         }
+        if curve.reduces:
+            row[columns.AT_EDGE] = bool(curve.at_edge.any())
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def best_table(tables: Tables, query: Query) -> pd.DataFrame:
+    """For each series, the best value of each variable of `over`, and y there."""
+    latest, soonest = Answers(tables, query), Answers(tables, query, soonest=True)
+    chosen = select(tables, query.where, undecided=True)
+    if len(chosen) == 0:
+        raise InputError("no cell meets where")
+    _require_used(latest, chosen)
+    keys = _untuned_keys(tables, chosen, query)
+    names, rows = [], []
+    for name, cells in grouped(tables, chosen, keys):
+        optimum, if_soonest = latest.optimum(cells, refine=False), soonest.optimum(cells, refine=False)
+        row: dict[str, object] = {}
+        for variable in query.tuned:
+            value, low, high = columns.with_interval(variable)
+            row[value] = optimum.setting.get(variable, np.nan)
+            row[low], row[high] = optimum.ranges.get(variable, (np.nan, np.nan))
+        row |= _as_columns(query.statistic, envelope(optimum.y.estimate(), if_soonest.y.estimate()))
+        names.append(name)
+        rows.append(row | _edge_columns(optimum.edges))
+    return pd.concat([pd.DataFrame(names, columns=keys), pd.DataFrame(rows)], axis=1)
 
 
 def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.DataFrame:
-    """An optimizer's speed-up over a baseline, and the share of runs in which it is ahead, at each sweep point."""
-    latest = Answers(tables, query)
-    soonest = Answers(tables, query, soonest=True)
+    """An optimizer's speed-up over a baseline, and the share of runs in which it is ahead, at each sweep point.
+
+    With `over`, each side is first tuned over those of the variables that it uses.
+    """
+    latest, soonest = Answers(tables, query), Answers(tables, query, soonest=True)
     chosen = select(tables, query.where, undecided=True)
+    our_cells, their_cells = _cells_of(tables, label, chosen), _cells_of(tables, baseline, chosen)
+    if len(our_cells) == 0 or len(their_cells) == 0:
+        return pd.DataFrame()
+    _require_used(latest, np.concatenate([our_cells, their_cells]))
+    pairs = _pairs(tables, our_cells, their_cells, query)
+    if not pairs:
+        raise InputError(f"{label} and {baseline} have no sweep point in common")
     rows = []
-    for pair in _pairs(tables, label, baseline):
-        if not np.isin(pair, chosen).all():
-            continue
-        speedup = envelope(_speedup(latest, pair), _speedup(soonest, pair))
-        ours, theirs = latest.samples(latest.y, pair)
-        row = {
-            **_keys_of(tables, pair),
-            **_as_columns(columns.SPEEDUP, speedup),
-            columns.AHEAD: _share_ahead(ours, theirs),
-        }
+    for name, our_cells, their_cells in pairs:
+        ours, theirs = _side(latest, our_cells), _side(latest, their_cells)
+        speedup = envelope(
+            _speedup(latest.y, ours, theirs),
+            _speedup(latest.y, _side(soonest, our_cells), _side(soonest, their_cells)),
+        )
+        row = dict(name)
+        for variable in query.tuned:
+            for column, side in zip(columns.tuned(variable), (ours, theirs), strict=True):
+                row[column] = side.setting.get(variable, np.nan)
+        row |= _as_columns(columns.SPEEDUP, speedup)
+        row[columns.AHEAD] = np.nan
+        if ours.cell is not None and theirs.cell is not None:
+            best_cells = np.array([our_cells[ours.cell], their_cells[theirs.cell]])
+            row[columns.AHEAD] = _share_ahead(*latest.samples(latest.y, best_cells))
+        if query.over:
+            edges = [f"{edge} of {label}" for edge in ours.edges] + [f"{edge} of {baseline}" for edge in theirs.edges]
+            row |= _edge_columns(edges)
         rows.append(row)
     return pd.DataFrame(rows)
 
 
-def _cells_of(tables: Tables, label: str) -> pd.DataFrame:
-    """An optimizer's cells, indexed by position, with the other keys that they use."""
-    cells = tables.cells[tables.keys].reset_index(drop=True)
-    labels = cells.pop(columns.OPTIMIZER)
+def _edge_columns(edges: list[str]) -> dict[str, object]:
+    return {columns.AT_EDGE: bool(edges), columns.EDGES: ", ".join(edges)}
+
+
+def _require_used(answers: Answers, positions: np.ndarray) -> None:
+    for variable in answers.query.tuned:
+        if answers.settings[variable].iloc[positions].isna().all():
+            raise InputError(f"over: none of these cells uses {variable}")
+
+
+def _untuned_keys(tables: Tables, positions: np.ndarray, query: Query) -> list[str]:
+    """The labels and sweep variables that some of these cells use, apart from those that `over` stands for."""
+    tuned = {key for formula in query.tuned for key in keys_behind(tables, positions, formula)}
+    cells = tables.cells.iloc[positions]
+    return [key for key in tables.keys if key in columns.LABELS or (key not in tuned and cells[key].notna().any())]
+
+
+def _cells_of(tables: Tables, label: str, chosen: np.ndarray) -> np.ndarray:
+    """The positions of an optimizer's cells among those chosen."""
+    labels = tables.cells[columns.OPTIMIZER]
     if label not in set(labels):
         raise unknown("optimizer label", str(label), labels.unique())
-    return cells[labels == label].dropna(axis=1, how="all")
+    return chosen[labels.to_numpy()[chosen] == label]
 
 
-def _pairs(tables: Tables, label: str, baseline: str) -> np.ndarray:
-    """Rows of two positions: a cell of each optimizer, which agree on every key that both use."""
-    ours, theirs = _cells_of(tables, label), _cells_of(tables, baseline)
-    shared = [key for key in ours if key in theirs]
-    # These are not identifiers, so no sweep variable can have their names.
-    positions = ["our position", "their position"]
-    paired = ours.reset_index(names=positions[0]).merge(theirs.reset_index(names=positions[1]), on=shared)
-    if paired.empty:
-        raise InputError(f"{label} and {baseline} have no sweep point in common")
-    return paired[positions].to_numpy()
+def _pairs(
+    tables: Tables, ours: np.ndarray, theirs: np.ndarray, query: Query
+) -> list[tuple[dict[str, object], np.ndarray, np.ndarray]]:
+    """Each set of our cells with each set of theirs that agrees on every untuned key that both use, and those keys."""
+    our_keys, their_keys = (
+        [key for key in _untuned_keys(tables, cells, query) if key != columns.OPTIMIZER] for cells in (ours, theirs)
+    )
+    shared = [key for key in our_keys if key in their_keys]
+    partners = defaultdict(list)
+    for name, cells in grouped(tables, theirs, their_keys):
+        partners[tuple(name.get(key) for key in shared)].append((name, cells))
+    pairs = []
+    for our_name, our_cells in grouped(tables, ours, our_keys):
+        for their_name, their_cells in partners[tuple(our_name.get(key) for key in shared)]:
+            both = our_name | their_name
+            pairs.append(({key: both[key] for key in tables.keys if key in both}, our_cells, their_cells))
+    return pairs
 
 
-def _keys_of(tables: Tables, pair: np.ndarray) -> dict[str, object]:
-    """The labels and sweep values that either cell of a pair has, apart from the optimizer."""
-    both = tables.cells.iloc[pair][tables.keys].drop(columns=columns.OPTIMIZER)
-    return both.bfill().iloc[0].dropna().to_dict()
+def _side(answers: Answers, cells: np.ndarray) -> Optimum:
+    """One side of a comparison, at its best. Without `over` it is a single cell."""
+    if answers.query.over:
+        return answers.optimum(cells, refine=False)
+    draws = answers.draws(answers.y, cells)[:, 0]
+    return Optimum(Readings(draws, draws), place=np.full(len(draws), np.nan), cell=0)
 
 
-def _speedup(answers: Answers, pair: np.ndarray) -> Estimate:
-    draws = answers.draws(answers.y, pair)
-    if (draws[0] < 0).any():
-        raise InputError(f"a ratio needs positive values, and {answers.y} has none here; try {answers.y} - f_star")
-    ours, theirs = draws.T
-    with np.errstate(all="ignore"):
-        return estimate(theirs / ours)
+def _speedup(y: str, ours: Optimum, theirs: Optimum) -> Estimate:
+    if ours.y.plain[0] < 0 or theirs.y.plain[0] < 0:
+        raise InputError(f"a ratio needs positive values, and {y} has none here; try {y} - f_star")
+    return theirs.y.divided_by(ours.y).estimate()
 
 
 def _share_ahead(ours: np.ndarray, theirs: np.ndarray) -> float:

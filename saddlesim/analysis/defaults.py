@@ -1,5 +1,8 @@
 """The axes that a fit or a figure gets if it names none."""
 
+from collections.abc import Iterable
+
+from saddlesim.analysis.samples import names_of
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
@@ -20,9 +23,10 @@ def swept_numbers(tables: Tables) -> list[str]:
     return [name for name in tables.sweep_variables if cells[name].dtype.kind in "fi" and cells[name].nunique() > 1]
 
 
-def default_x(tables: Tables) -> str | None:
-    """The first sweep variable that takes several numbers. For one such as beta, it is `1 - beta`."""
-    names = swept_numbers(tables)
+def default_x(tables: Tables, tuned: Iterable[str] = ()) -> str | None:
+    """The first sweep variable that takes several numbers and is not tuned. For one such as beta, it is `1 - beta`."""
+    taken = {name for formula in tuned for name in names_of(tables, formula)}
+    names = [name for name in swept_numbers(tables) if name not in taken]
     if not names:
         return None
     values = tables.cells[names[0]]

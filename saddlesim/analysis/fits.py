@@ -1,6 +1,7 @@
 """Power laws, best values and interpolation, for every row of a draws array at once.
 
-A draws array (see `resampling`) has a column for each value of x.
+A draws array (see `resampling`) has a column for each value of x. Where x is itself an estimate,
+the slopes take draws of it too, so that its error counts.
 """
 
 import numpy as np
@@ -22,15 +23,25 @@ def _unknown(draws: np.ndarray) -> np.ndarray:
     return np.full(len(draws), np.nan)
 
 
+def _line_by_row(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    centred = x - x.mean(axis=1, keepdims=True)
+    with np.errstate(all="ignore"):
+        slope = (centred * y).sum(axis=1) / (centred * centred).sum(axis=1)
+    return slope, y.mean(axis=1) - slope * x.mean(axis=1)
+
+
 def power_law(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The exponent and the log of the factor, by least squares on logarithms.
 
     Points whose estimate is zero or was not reached are left out. Fewer than two give NaN.
     """
-    usable = fittable(x, draws[0])
-    log_x = log(x[usable])
-    if len(set(log_x)) < 2:
+    estimates = np.atleast_2d(x)[0]
+    usable = fittable(estimates, draws[0])
+    if len(set(log(estimates[usable]))) < 2:
         return _unknown(draws), _unknown(draws)
+    log_x = log(x[..., usable])
+    if x.ndim == 2:
+        return _line_by_row(log_x, log(draws[:, usable]))
     # The slope and the mean are both weighted sums of log y.
     centred = log_x - log_x.mean()
     weights = np.column_stack([centred / (centred @ centred), np.full(len(log_x), 1 / len(log_x))])
@@ -51,11 +62,11 @@ def slope_through_all(x: np.ndarray, draws: np.ndarray) -> np.ndarray:
 
 def local_slopes(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The inner points of a sorted x, and draws of the exponent through each one and its two neighbours."""
-    inner = x[1:-1]
+    inner = np.atleast_2d(x)[0, 1:-1]
     slopes = np.empty((len(draws), len(inner)))
     for first in range(len(inner)):
         three = slice(first, first + 3)
-        slopes[:, first] = slope_through_all(x[three], draws[:, three])
+        slopes[:, first] = slope_through_all(x[..., three], draws[:, three])
     return inner, slopes
 
 

@@ -31,13 +31,13 @@ def series(tables: Tables, positions: np.ndarray, *axes: str | None) -> list[Sub
     on_axes: set[str] = set()
     for formula in axes:
         if formula is not None:
-            on_axes |= _keys_behind(tables, positions, formula)
+            on_axes |= keys_behind(tables, positions, formula)
     cells = tables.cells.iloc[positions]
     keys = [key for key in tables.keys if key not in on_axes and cells[key].nunique(dropna=False) > 1]
     return grouped(tables, positions, keys)
 
 
-def _keys_behind(tables: Tables, positions: np.ndarray, formula: str) -> set[str]:
+def keys_behind(tables: Tables, positions: np.ndarray, formula: str) -> set[str]:
     """The keys that an axis stands for.
 
     They are those that it names. If it names another column, such as `optimizer.beta`, they are the

@@ -4,6 +4,7 @@ import re
 
 from saddlesim.analysis.bands import require_trace, traced_names
 from saddlesim.analysis.defaults import default_x
+from saddlesim.analysis.keys import check_keys
 from saddlesim.analysis.samples import Samples, names_of, of_cells, select
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.conditions import check_words
@@ -33,6 +34,9 @@ def check_requests(scenario: Scenario, tables: Tables) -> None:
 def check_query(tables: Tables, query: Query) -> None:
     """Refuse a query that these cells could not answer. `tables` need hold no rows yet."""
     _check_conditions(tables, query.conditions())
+    for variable in query.tuned:
+        with located("over"):
+            names_of(tables, variable)
     is_trace = isinstance(query, FigureRequest) and query.kind == "trace"
     for key, formula in query.formulas().items():
         if not formula:
@@ -43,6 +47,7 @@ def check_query(tables: Tables, query: Query) -> None:
                 traced_names(tables, formula)
             else:
                 Samples(tables, formula)
+    check_keys(tables, query)
     if isinstance(query, FigureRequest):
         _check_figure(tables, query)
 
@@ -72,7 +77,7 @@ def _check_figure(tables: Tables, figure: FigureRequest) -> None:
         has_no_paths = trace is not None and trace.get("paths") == 0
         if has_no_paths or tables.cells[columns.D].min() < 2:
             raise InputError(f"kind {figure.kind!r} needs d of 2 or more, and a trace with some paths")
-    if figure.kind in ("scaling", "slopes") and not (figure.x or default_x(tables)):
-        raise InputError(f"kind {figure.kind!r} needs x, since no number is swept")
+    if figure.kind in ("scaling", "slopes") and not (figure.x or default_x(tables, figure.tuned)):
+        raise InputError(f"kind {figure.kind!r} needs x, since no {'other ' if figure.over else ''}number is swept")
     for formula in figure.lines.values():
         of_cells(tables, str(formula))

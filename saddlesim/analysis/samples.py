@@ -102,6 +102,7 @@ class Samples:
     def __init__(self, tables: Tables, formula: str, soonest: bool = False) -> None:
         variables = {name: _of_runs(tables, name, soonest) for name in names_of(tables, formula)}
         values = np.broadcast_to(value_of(formula, variables), len(tables.positions))
+        self.is_condition = values.dtype.kind == "b"
         self._values = as_numbers(formula, values)
         self._tables = tables
         self._first_rows = np.cumsum(tables.counts) - tables.counts

@@ -128,12 +128,28 @@ def compare(
     optimizer: Annotated[str, typer.Argument(help="An optimizer's label.")],
     baseline: Annotated[str, typer.Argument(help="The label to compare it with.")],
     y: Annotated[str | None, typer.Option(metavar="COLUMN", help="What to compare. Default: steps.")] = None,
+    over: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Tune each side over this variable. Repeat it for several.")
+    ] = None,
+    equal: Annotated[
+        str | None, typer.Option(metavar="FORMULA", help="With --over: compare where this has the value --at.")
+    ] = None,
+    at: Annotated[float | None, typer.Option(metavar="VALUE", help="The value for --equal.")] = None,
+    statistic: Annotated[str, typer.Option(metavar="median|mean", help="Of each cell's runs.")] = "median",
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="CONDITION", help="Use only the cells that meet it.")
+    ] = None,
 ) -> None:
     """Show one optimizer's speed-up over another, from paired runs."""
     from saddlesim.cli.printing import print_table
+    from saddlesim.errors import InputError
     from saddlesim.present.text_tables import comparison_text
 
-    comparison = saddlesim.load(folder).compare(optimizer, baseline, y)
+    comparison = saddlesim.load(folder).compare(
+        optimizer, baseline, y, over=over or None, equal=equal, at=at, statistic=statistic, where=where
+    )
+    if comparison.empty:
+        raise InputError(f"--where leaves no cell of {optimizer}, or none of {baseline}")
     print_table(comparison_text(comparison))
 
 

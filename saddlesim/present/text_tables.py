@@ -7,6 +7,7 @@ from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 from saddlesim.wording import exact, number, percent, with_interval
 
+AT_EDGE = "best at edge of grid"
 VERDICT = "verdict"  # the heading of the column that is shown in colour
 WORD_HEADINGS = (*columns.LABELS, "claim", VERDICT)  # their columns are aligned on the left, and numbers on the right
 
@@ -55,6 +56,11 @@ def _accepted(low: float, high: float) -> str:
     return f"{low:.4g} to {high:.4g}"
 
 
+def _measured(value: float, low: float, high: float, *, at_edge: bool) -> str:
+    text = with_interval(value, low, high) or "none"
+    return f"{text} ({AT_EDGE})" if at_edge else text
+
+
 def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
     """Each claim with its prediction, the range that it accepts, the measurement and the verdict."""
     rows = [
@@ -62,7 +68,7 @@ def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
             f"{finding.claim} ({finding.cells})" if finding.cells else finding.claim,
             finding.predicted,
             _accepted(finding.accepted_low, finding.accepted_high),
-            with_interval(finding.measured, finding.low, finding.high) or "none",
+            _measured(finding.measured, finding.low, finding.high, at_edge=finding.at_edge),
             finding.verdict,
         )
         for finding in claims.itertuples()
@@ -71,10 +77,14 @@ def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
 
 
 def comparison_text(comparison: pd.DataFrame) -> pd.DataFrame:
-    """The keys of each pair of cells, the speed-up with its interval, and the share of runs ahead."""
+    """The keys of each pair of cells, the speed-up with its interval, the share of runs ahead, and any edges."""
     speedup = list(columns.with_interval(columns.SPEEDUP))
-    text = comparison.drop(columns=[*speedup, columns.AHEAD]).map(exact)
+    text = comparison.drop(columns=[*speedup, columns.AHEAD, columns.AT_EDGE, columns.EDGES], errors="ignore").map(
+        exact
+    )
     estimates = comparison[speedup].to_numpy()
     text["speed-up"] = [with_interval(value, low, high) or "unknown" for value, low, high in estimates]
     text["runs ahead"] = [percent(share) for share in comparison[columns.AHEAD]]
+    if columns.AT_EDGE in comparison and comparison[columns.AT_EDGE].any():
+        text[AT_EDGE] = comparison[columns.EDGES]
     return text

@@ -26,9 +26,25 @@ class Query(Section):
     x: str | None = None
     y: str | None = None
     statistic: Statistic = "median"
-    over: str | None = None  # a variable over which the least y is taken
+    over: str | list[str] | None = None  # the variables over which the least y is taken
     equal: str | None = None  # with `over`: take y where this quantity has the value `at`, and not the least y
     at: Number | None = Field(default=None, gt=0)
+
+    @pydantic.field_validator("over", mode="plain")
+    @classmethod
+    def _check_over(cls, over: object) -> str | list[str] | None:
+        if over is None or (isinstance(over, str) and over):
+            return over
+        if not isinstance(over, list | tuple) or not over or not all(isinstance(name, str) and name for name in over):
+            raise InputError(f"is {over!r}, but must be a variable or a list of them")
+        if len(set(over)) < len(over):
+            raise InputError("names a variable twice")
+        return list(over)
+
+    @property
+    def tuned(self) -> list[str]:
+        """The variables of `over`, as a list."""
+        return [self.over] if isinstance(self.over, str) else self.over or []
 
     @pydantic.model_validator(mode="after")
     def _check_equal(self) -> Self:
@@ -41,8 +57,8 @@ class Query(Section):
         return self.where
 
     def formulas(self) -> dict[str, str | None]:
-        """Its formulas in the columns of the results, by key."""
-        return {"x": self.x, "y": self.y, "over": self.over, "equal": self.equal}
+        """Its formulas in the columns of the results, by key, apart from those of `over`."""
+        return {"x": self.x, "y": self.y, "equal": self.equal}
 
 
 class FigureRequest(Query):

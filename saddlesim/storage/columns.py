@@ -72,6 +72,10 @@ LEFT_OUT = "left_out"
 SPEEDUP = "speedup"
 AHEAD = "ahead"
 
+# Tables of tuned values.
+AT_EDGE = "at_edge"  # whether some best value lies at an end of its grid
+EDGES = "edges"  # which ones do, in words
+
 _PREDICTED = "predicted_"
 
 
@@ -113,6 +117,11 @@ def quantile(share: float) -> str:
 def statistic(quantity: str, name: str) -> str:
     """The summary's column for a statistic of a quantity, as in `f_median`. That of `STEPS` is just `median`."""
     return name if quantity == STEPS else f"{quantity}_{name}"
+
+
+def tuned(variable: str) -> tuple[str, str]:
+    """A comparison's columns for the best value on each side, as in `best_eta` and `baseline_best_eta`."""
+    return f"best_{variable}", f"baseline_best_{variable}"
 
 
 def with_interval(name: str) -> tuple[str, str, str]:

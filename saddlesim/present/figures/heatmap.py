@@ -4,10 +4,9 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import CenteredNorm, Colormap, LogNorm, Normalize
 
-from saddlesim.analysis.resampling import estimate
 from saddlesim.present.figures.labels import axis_label, label_log_axis, with_slope
 from saddlesim.present.figures.panel import Panel
-from saddlesim.present.figures.points import draw_points, draw_prediction
+from saddlesim.present.figures.points import draw_best_places, draw_prediction
 from saddlesim.present.figures.style import LineOptions
 
 _CROSS = LineOptions(color="0.4", linestyle="", marker="x")
@@ -55,11 +54,12 @@ def _draw_tiles(panel: Panel, x_edges: np.ndarray, y_edges: np.ndarray, grid: np
         label_log_axis(bar.ax.yaxis)
 
 
-def _draw_least_values(panel: Panel) -> None:
+def _draw_ridge(panel: Panel) -> None:
     (curve,) = panel.answers.curves(panel.positions)
-    if np.isfinite(curve.best[0]).any():
-        draw_points(panel, curve.x, estimate(curve.best), _RIDGE)
-        panel.legend.add_series(with_slope("least value", curve.x, curve.best), **_RIDGE)
+    if panel.request.fit is not False:
+        draw_best_places(panel, curve, _RIDGE)
+        if np.isfinite(curve.best[0]).any():
+            panel.legend.add_series(with_slope("least value", curve.ridge_slope()), **_RIDGE)
     draw_prediction(panel, curve, _RIDGE["color"])
 
 
@@ -68,7 +68,7 @@ def draw_heatmap(panel: Panel) -> None:
     request, answers, ax = panel.request, panel.answers, panel.ax
     assert request.x and request.over
     x = answers.numbers(request.x, panel.positions)
-    over = answers.numbers(request.over, panel.positions)
+    over = answers.numbers(request.tuned[0], panel.positions)
     placed = np.isfinite(x) & np.isfinite(over)
     if not placed.any():
         panel.write_note("These cells do not\nuse both variables")
@@ -89,10 +89,10 @@ def draw_heatmap(panel: Panel) -> None:
     if infinite.any():
         ax.plot(x[infinite], over[infinite], **_CROSS)
         panel.legend.add_mark("not reached" if panel.shows_time else "diverged", **_CROSS)
-    if request.fit is not False:
-        _draw_least_values(panel)
+    if request.fit is not False or request.predicted:
+        _draw_ridge(panel)
     ax.set_xlim(x_edges[0], x_edges[-1])
     ax.set_ylim(y_edges[0], y_edges[-1])
     ax.grid(False)
     ax.set_xlabel(axis_label(request.x_label, request.x))
-    ax.set_ylabel(axis_label(request.over_label, request.over))
+    ax.set_ylabel(axis_label(request.over_label, request.tuned[0]))

@@ -48,7 +48,7 @@ _TITLE_CHARACTERS = 48
 def _drop_excess_series(panel: Panel) -> None:
     request = panel.request
     if request.kind in _KINDS_WITH_SWEPT_AXES:
-        all_series = series(panel.tables, panel.positions, request.x, request.over)
+        all_series = series(panel.tables, panel.positions, request.x, *request.tuned)
     else:
         all_series = series(panel.tables, panel.positions)
     if len(all_series) > MOST_SERIES:
@@ -81,7 +81,7 @@ def _set_ticks(panel: Panel) -> None:
     if request.kind == "survival" and ax.get_xscale() != "log":
         ax.xaxis.set_major_locator(MaxNLocator(4))  # more step counts than this would touch
     if request.kind == "heatmap":
-        for axis, formula in ((ax.xaxis, request.x), (ax.yaxis, request.over)):
+        for axis, formula in ((ax.xaxis, request.x), (ax.yaxis, request.tuned[0])):
             centres = np.unique(panel.answers.numbers(formula, panel.positions))
             if len(centres) <= _MOST_TICKED_TILES and np.isfinite(centres).all():
                 axis.set_ticks(centres, [exact(centre) for centre in centres])

@@ -7,8 +7,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axis import Axis
 
-from saddlesim.analysis import fits
-from saddlesim.analysis.resampling import estimate
+from saddlesim.analysis.censored import Estimate
 from saddlesim.storage import columns
 from saddlesim.wording import exact
 
@@ -70,10 +69,9 @@ def caption(name: Mapping[str, object]) -> str:
     return ", ".join(_setting(key, value) for key, value in name.items())
 
 
-def with_slope(label: str, x: np.ndarray, draws: np.ndarray) -> str:
+def with_slope(label: str, exponent: Estimate) -> str:
     """The label, followed by the exponent of a fitted power law and its interval, where there is one."""
-    slope_draws, _ = fits.power_law(x, draws)
-    slope, low, high = estimate(slope_draws)
+    slope, low, high = exponent
     if not np.isfinite(slope):
         return label
     numbers = f"{slope:.2f}"

@@ -20,7 +20,10 @@ def _requests(tables: Tables, keys: Mapping[str, object]) -> list[FigureRequest]
     if not keys:
         return next(iter(requests_by_file(tables).values()))
     if "kind" not in keys and "x" not in keys:
-        keys = {**default_request(tables).model_dump(exclude_defaults=True), **keys}
+        default = default_request(tables)
+        if "over" in keys:  # the default may be of a kind that cannot tune, or have that variable for x
+            default = FigureRequest(panels=default.panels)
+        keys = {**default.model_dump(exclude_defaults=True), **keys}
     request = FigureRequest.read(keys)
     check_query(tables, request)
     return [request]

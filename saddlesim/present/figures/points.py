@@ -9,9 +9,11 @@ from saddlesim.analysis.curves import Curve
 from saddlesim.present.figures.labels import escaped
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions
+from saddlesim.present.text_tables import AT_EDGE
 
 INTERVAL_WIDTH = 0.9
 REFERENCE_LINE = LineOptions(color=GUIDE_COLOUR, linestyle=":", linewidth=1)
+_EDGE = LineOptions(linestyle="", marker="s", markersize=9, markerfacecolor="none", markeredgewidth=0.8)
 _REFERENCE_LIFT = 1.8  # the factor by which the reference line clears the points
 
 
@@ -31,6 +33,21 @@ def draw_points(
     low = np.where(low > floor, low, value)
     panel.ax.vlines(x, low, high, color=style["color"], linewidth=INTERVAL_WIDTH)
     panel.ax.plot(x, np.where(value > floor, value, np.nan), **style)
+
+
+def mark_edges(panel: Panel, x: np.ndarray, y: np.ndarray, colour: ColorType) -> None:
+    """Put a square around these points, which rest on a best value at an end of its grid."""
+    if np.isfinite(y).any():
+        panel.ax.plot(x, y, **_EDGE | LineOptions(color=colour))
+        panel.legend.add_mark(AT_EDGE, **_EDGE)
+
+
+def draw_best_places(panel: Panel, curve: Curve, style: LineOptions) -> None:
+    """Draw the best value of `over` at each x. Those at an end of the grid are only marked."""
+    (variable,) = panel.request.tuned
+    draw_points(panel, curve.x, curve.best_place, style)
+    at_edge = [optimum.setting[variable] for optimum in curve.optima if optimum.edges]
+    mark_edges(panel, curve.x[curve.at_edge], np.array(at_edge, float), style["color"])
 
 
 def keep_in_view(panel: Panel, x: np.ndarray) -> None:

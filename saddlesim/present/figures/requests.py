@@ -19,7 +19,7 @@ class PanelCells(NamedTuple):
 
 
 def with_default_x(tables: Tables, request: FigureRequest) -> FigureRequest:
-    return request.model_copy(update={"x": request.x or default_x(tables)})
+    return request.model_copy(update={"x": request.x or default_x(tables, request.tuned)})
 
 
 def split_into_panels(tables: Tables, request: FigureRequest) -> list[PanelCells]:
@@ -28,7 +28,7 @@ def split_into_panels(tables: Tables, request: FigureRequest) -> list[PanelCells
     if len(positions) == 0:
         return [PanelCells({}, positions)]
     if request.kind == "heatmap":
-        return [PanelCells(name, cells) for name, cells in series(tables, positions, request.x, request.over)]
+        return [PanelCells(name, cells) for name, cells in series(tables, positions, request.x, *request.tuned)]
     if request.panels is None and request.kind in ("paths", "cloud", "animation"):
         return [PanelCells(name, cells) for name, cells in series(tables, positions)]
     if not request.panels:

@@ -6,7 +6,14 @@ from saddlesim.analysis.curves import Curve
 from saddlesim.analysis.samples import is_per_run
 from saddlesim.present.figures.labels import with_slope
 from saddlesim.present.figures.panel import Panel
-from saddlesim.present.figures.points import INTERVAL_WIDTH, draw_points, draw_prediction, draw_reference, keep_in_view
+from saddlesim.present.figures.points import (
+    INTERVAL_WIDTH,
+    draw_points,
+    draw_prediction,
+    draw_reference,
+    keep_in_view,
+    mark_edges,
+)
 from saddlesim.present.figures.style import LineOptions
 from saddlesim.storage import columns
 
@@ -66,6 +73,7 @@ def _draw_curve(panel: Panel, curve: Curve, style: LineOptions) -> None:
         _, left, right = panel.answers.exact(x_formula, curve.first_cells)
         heights = np.where(np.isfinite(curve.y[0]), curve.y[0], np.nan)
         panel.ax.hlines(heights, left, right, color=style["color"], linewidth=INTERVAL_WIDTH)
+    mark_edges(panel, curve.x[curve.at_edge], curve.y[0][curve.at_edge], style["color"])
     _mark_infinite(panel, curve, style)
     _mark_below_log_axis(panel, curve, style)
     if not curve.reduces:
@@ -107,7 +115,7 @@ def draw_scaling(panel: Panel) -> None:
     for label, curve, style in curves:
         _draw_curve(panel, curve, style)
         if _wants_fit(panel, request.x):
-            label = with_slope(label, curve.x, curve.draws)
+            label = with_slope(label, curve.slope())
         panel.legend.add_series(label, **style)
     draw_reference(panel, x, y)
     _note_if_empty(panel, y)

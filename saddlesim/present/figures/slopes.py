@@ -3,20 +3,34 @@
 import numpy as np
 
 from saddlesim.analysis import fits
-from saddlesim.analysis.resampling import estimate
+from saddlesim.analysis.censored import Estimate
+from saddlesim.analysis.curves import Curve
 from saddlesim.present.figures.panel import Panel
-from saddlesim.present.figures.points import REFERENCE_LINE, add_reference_to_legend, draw_points, keep_in_view
+from saddlesim.present.figures.points import (
+    REFERENCE_LINE,
+    add_reference_to_legend,
+    draw_points,
+    keep_in_view,
+    mark_edges,
+)
+
+
+def _local_slopes(curve: Curve) -> Estimate:
+    return curve.draws.map(lambda draws: fits.local_slopes(curve.x_draws, draws)[1]).estimate()
 
 
 def draw_slopes(panel: Panel) -> None:
     """Draw the local slope of log y against log x, for each series."""
     request = panel.request
     assert request.x
-    panel.ax.set_xscale("log")
+    panel.ax.set_xscale(request.x_scale or "log")
+    panel.ax.set_yscale(request.y_scale or "linear")
     for label, curve, style in panel.styled_curves():
         keep_in_view(panel, curve.x[curve.x > 0])
-        x, draws = fits.local_slopes(curve.x, curve.draws)
-        draw_points(panel, x, estimate(draws), style)
+        x, slopes = curve.x[1:-1], _local_slopes(curve)
+        draw_points(panel, x, slopes, style)
+        at_edge = curve.at_edge[:-2] | curve.at_edge[1:-1] | curve.at_edge[2:]  # a slope rests on three points
+        mark_edges(panel, x[at_edge], slopes.value[at_edge], style["color"])
         panel.legend.add_series(label, **style)
         if request.predicted:
             predicted = panel.answers.numbers(request.predicted, curve.first_cells)

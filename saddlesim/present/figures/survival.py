@@ -33,8 +33,8 @@ def draw_survival(panel: Panel) -> None:
     values = np.concatenate(samples)
     finite = values[np.isfinite(values)]
     wide = len(finite) > 0 and finite.max() > _LOG_FROM_RATIO * finite.min()
-    ax.set_xscale(scale_for(finite, panel.request.x_scale) if wide else "linear")
-    ax.set_yscale("linear")
+    ax.set_xscale(scale_for(finite, panel.request.x_scale) if wide or panel.request.x_scale else "linear")
+    ax.set_yscale(panel.request.y_scale or "linear")
     counts_from_zero = panel.shows_time and ax.get_xscale() != "log"
     first = 0 if counts_from_zero or len(finite) == 0 else finite.min()
 
@@ -51,5 +51,8 @@ def draw_survival(panel: Panel) -> None:
         panel.write_note("No run arrived\nwithin max_steps")
     elif panel.shows_time and (finite == 0).all():
         panel.write_note("The start already meets the rule:\nevery run takes 0 steps")
-    ax.set_ylim(-0.02, 1.02)
+    if ax.get_yscale() == "log":
+        ax.set_ylim(0.5 / max(map(len, samples)), 1.1)  # down to half a run
+    else:
+        ax.set_ylim(-0.02, 1.02)
     panel.label_axes(y, "share of runs still going" if panel.shows_time else "share of runs above")
