@@ -27,6 +27,7 @@ SUITES = {
     "data": "data",
     "scaling": "scaling",
     "leaps": "leaps",
+    "coverage": "coverage",
 }
 
 if __name__ == "__main__":
