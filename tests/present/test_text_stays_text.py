@@ -45,7 +45,8 @@ def test_in_the_page_and_the_notebook(folder):
         assert not page.tags & {"script", "b", "i", "link"}
         assert {TITLE, *LABELS, "fails"} <= set(page.texts)
     assert report.links and all(link.startswith("data:image/") for link in report.links)
-    assert {"Summary", "Claims", "Scenario", "Provenance", "numba"} <= set(report.texts)
+    assert {"Summary", "Claims", "Scenario", "Provenance"} <= set(report.texts)
+    assert any(", numba " in text for text in report.texts)
 
 
 def test_in_the_figure(folder, tmp_path):
