@@ -15,7 +15,7 @@ from saddlesim.arrays import Array, Real, Shape, Truth
 from saddlesim.compiler.frontend.array import Traced, result
 from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.frontend.interception import tracing
-from saddlesim.compiler.frontend.recording import CURRENT, Requirement, recording
+from saddlesim.compiler.frontend.recording import CURRENT, NOT_FACTORISED, Requirement, recording
 from saddlesim.compiler.graph import REAL, Node, constant, substituted
 from saddlesim.compiler.operations.control import for_each_row
 from saddlesim.compiler.operations.elementwise import cast
@@ -68,7 +68,7 @@ def _at(x: Array, function: Function, build: _Build) -> Any:
 
     for holds, message in graph.requirements:
         holds = at_point(holds)
-        if holds.uniform is False:
+        if holds.uniform is False and message != NOT_FACTORISED:  # a failed factorisation shows as NaN
             raise InputError(message)
         with recording() as current:
             current.requirements.append(Requirement(holds, message))

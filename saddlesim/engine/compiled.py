@@ -71,6 +71,7 @@ class CompiledFunction[T]:
         """The answers for each row of x, under the item of that index (the first by default).
 
         Where NumPy would raise an error, as for an index out of range, so does this, if it is `strict`.
+        A matrix that cannot be factorised only gives NaN.
         """
         columns = np.zeros((len(x), self._rows))
         columns[:, self._x.rows] = x
@@ -79,6 +80,6 @@ class CompiledFunction[T]:
         *answers, faults = (
             from_rows(columns[:, slot.rows], slot.dtype).reshape(len(x), *slot.shape) for slot in self._answers
         )
-        if strict and faults.any():
+        if strict and np.any(faults >= FAULTED):
             raise InputError(self._faults[int(faults.max() - FAULTED)])
         return answers

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.frontend.interception import tracing
 from saddlesim.compiler.frontend.python_numbers import PythonNumber
-from saddlesim.compiler.frontend.recording import Recording, Requirement, recording
+from saddlesim.compiler.frontend.recording import NOT_FACTORISED, Recording, Requirement, recording
 from saddlesim.compiler.graph import INTEGER, REAL, Node, apply, constant
 from saddlesim.compiler.operations.elementwise import cast
 from saddlesim.compiler.operations.indexing import broadcast, select
@@ -43,7 +43,7 @@ def first_fault(requirements: Sequence[Requirement], messages: list[str]) -> Nod
     """The status for the first requirement that is broken, or RUNNING. Their messages are added to `messages`."""
     status = constant(RUNNING)
     for k, requirement in reversed(list(enumerate(requirements, len(messages)))):
-        status = select(requirement.holds, status, FAULTED + k)
+        status = select(requirement.holds, status, DIVERGED if requirement.message == NOT_FACTORISED else FAULTED + k)
     messages += [requirement.message for requirement in requirements]
     return status
 

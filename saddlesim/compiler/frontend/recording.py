@@ -16,6 +16,9 @@ from saddlesim.errors import InputError
 _STALE = np.int64(0x7FF8_5ADD_0000_0000)  # a NaN with a mark, which arithmetic passes on
 _SIGN = np.int64(-(2**63))
 
+# The message of a requirement that ends only the run that breaks it, as diverged. Any other stops the simulation.
+NOT_FACTORISED = "a matrix cannot be factorised"
+
 
 class Requirement(NamedTuple):
     """Something that NumPy would raise an error about, and that only a run can find out."""
@@ -75,3 +78,9 @@ def require(holds: Node, message: str) -> None:
             current.requirements.append(Requirement(everywhere, f"{current_line()}: {message}"))
     elif not everywhere.known:
         raise InputError(message)
+
+
+def diverge_unless(is_factorised: Node) -> None:
+    """End a run as diverged where NumPy would raise LinAlgError."""
+    with recording() as current:
+        current.requirements.append(Requirement(reduce(np.minimum, is_factorised), NOT_FACTORISED))
