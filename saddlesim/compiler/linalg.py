@@ -7,7 +7,8 @@ from saddlesim.compiler.frontend.array import result
 from saddlesim.compiler.frontend.conversions import is_varying, node_of
 from saddlesim.compiler.graph import REAL
 from saddlesim.compiler.operations.elementwise import cast
-from saddlesim.compiler.operations.matrices import EigenvaluesAtLeast, Eigh, InverseRoot
+from saddlesim.compiler.operations.matrices import EigenvaluesAtLeast, InverseRoot
+from saddlesim.compiler.operations.orthogonal import Eigh
 from saddlesim.compiler.values import call
 from saddlesim.lanes import quadrature
 
@@ -30,9 +31,9 @@ def inverse_root(matrix: Array, g: Array, inside: Real = 0.0, outside: Real = 0.
 
 
 def eigh(matrix: Array) -> tuple[Array, Array]:
-    """A symmetric matrix's eigenvalues, in no particular order, and its eigenvectors as columns."""
-    (both,) = call(Eigh(), _real(matrix))
-    return both[0], both[1:]
+    """A symmetric matrix's eigenvalues and eigenvectors. Unlike in `np.linalg.eigh`, a NaN does not end the run."""
+    (both,) = call(Eigh(with_vectors=True), _real(matrix)[None])
+    return both[0, 0], both[0, 1:]
 
 
 def eigenvalues_at_least(matrix: Array, bound: Real, witness: Array) -> tuple[Truth, Array]:

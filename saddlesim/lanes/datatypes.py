@@ -32,17 +32,17 @@ _LLVM_ELEMENTS = {
     "single": ir.FloatType(),
     "half_word": ir.IntType(32),
 }
-_OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def inline[Function: Callable[..., object]](function: Function) -> Function:
     """Let kernels use a function, as a copy of its code at each call."""
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
+    return register_jitable(forceinline=True, **OPTIONS)(function)
 
 
 def routine[Function: Callable[..., object]](function: Function) -> Function:
     """Let kernels call a function."""
-    return register_jitable(**_OPTIONS)(function)
+    return register_jitable(**OPTIONS)(function)
 
 
 class Lanes(types.Type):

@@ -6,7 +6,8 @@ then a short sum of shifted tridiagonal solves, with the nodes of `quadrature.py
 
 from saddlesim.lanes.annotations import Mask, Pointer, Reals
 from saddlesim.lanes.datatypes import inline, routine
-from saddlesim.lanes.instructions import any_lane, as_bits, as_real, copysign, fma, full, sqrt, where
+from saddlesim.lanes.householder import tridiagonalise
+from saddlesim.lanes.instructions import any_lane, as_bits, as_real, fma, full, sqrt, where
 from saddlesim.lanes.quadrature import CUTOFF, NARROW_LOW, NARROW_NODES, WIDE_LOW, WIDE_NODES
 
 
@@ -32,38 +33,6 @@ def inverse_root_2(out: Pointer, matrix: Pointer, g: Pointer, inside: Reals, out
     scale = where(divisor == 0.0, 0.0, 1.0 / divisor)
     out[0] = scale * where(singular, g0, fma(c + shift, g0, -(b * g1)))
     out[1] = scale * where(singular, g1, fma(a + shift, g1, -(b * g0)))
-
-
-@routine
-def _tridiagonalise(a: Pointer, off: Pointer, p: Pointer, d: int) -> None:
-    """Reduce [g | G], stored by columns of d rows, in place. Column k ends as the k-th reflector."""
-    for k in range(d):
-        u, norm2 = a + k * d, full(a, 0.0)
-        for i in range(k, d):
-            norm2 = fma(u[i], u[i], norm2)
-        off[k] = -copysign(sqrt(norm2), u[k])
-        scale = where(norm2 > 1e-290, 1.0 / sqrt(fma(-u[k], off[k], norm2)), 0.0)
-        u[k] -= off[k]
-        for i in range(k, d):
-            u[i] *= scale
-            p[i] = 0.0
-        along = full(a, 0.0)
-        for j in range(k, d):
-            column, uj = a + (j + 1) * d, u[j]
-            total = fma(column[j], uj, p[j])
-            for i in range(j + 1, d):
-                entry = column[i]
-                total = fma(entry, u[i], total)
-                p[i] = fma(entry, uj, p[i])
-            p[j] = total
-            along = fma(total, uj, along)
-        along *= 0.5
-        for j in range(d - 1, k - 1, -1):
-            column, uj = a + (j + 1) * d, u[j]
-            pj = fma(along, uj, -p[j])
-            p[j] = pj
-            for i in range(j, d):
-                column[i] = fma(u[i], pj, fma(p[i], uj, column[i]))
 
 
 @routine
@@ -107,7 +76,7 @@ def inverse_root(
         for i in range(j, d):
             column[i] = matrix[j * d + i] * square
         column[j] = fma(inside, square, column[j])
-    _tridiagonalise(work, off, p, d)
+    tridiagonalise(work, off, p, d)
 
     # A trailing block below the cutoff is rounding error: cut it off instead of amplifying it.
     tail = eps2

@@ -7,7 +7,9 @@ from numba import cfunc, types
 
 from saddlesim.lanes.division import *
 from saddlesim.lanes.eigen import *
+from saddlesim.lanes.elimination import *
 from saddlesim.lanes.exponential import *
+from saddlesim.lanes.householder import qr
 from saddlesim.lanes.indexing import *
 from saddlesim.lanes.instructions import *
 from saddlesim.lanes.integers import *
@@ -15,6 +17,7 @@ from saddlesim.lanes.linalg import *
 from saddlesim.lanes.lowering import lowered
 from saddlesim.lanes.random import normals, uniforms
 from saddlesim.lanes.roots import *
+from saddlesim.lanes.singular import svd
 from saddlesim.lanes.softmax import cross_entropy
 from saddlesim.lanes.trigonometric import *
 

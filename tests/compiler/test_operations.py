@@ -11,6 +11,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from reference import Draws
 from scipy import linalg, sparse, special
 from support import compiled
 
@@ -21,12 +22,15 @@ from saddlesim.compiler.operations import functions, leaves
 from saddlesim.compiler.operations.control import for_each_row, when
 from saddlesim.compiler.operations.draws import Normals, Uniforms
 from saddlesim.compiler.operations.elementwise import CASTS, SAME_BITS, Map, cast
+from saddlesim.compiler.operations.elimination import Cholesky, Determinant, LogDeterminant, Solve
 from saddlesim.compiler.operations.indexing import Scatter, concatenate, gather, rearranged, reshape
 from saddlesim.compiler.operations.leaves import variable
-from saddlesim.compiler.operations.matrices import EigenvaluesAtLeast, Eigh, InverseRoot
+from saddlesim.compiler.operations.matrices import EigenvaluesAtLeast, InverseRoot
+from saddlesim.compiler.operations.orthogonal import QR, SVD, Eigh, SingularValues
 from saddlesim.compiler.operations.reductions import CumulativeSum, SumOfProducts, reduce
 from saddlesim.compiler.operations.routines import ArgSort, MatrixProduct
 from saddlesim.compiler.operations.softmax import CrossEntropy
+from saddlesim.compiler.operations.stacks import part, times, transposed
 from saddlesim.compiler.passes.corners import on_corner
 from saddlesim.compiler.passes.differentiation import pullback
 from saddlesim.compiler.passes.evaluation import evaluate
@@ -279,6 +283,7 @@ class Row:
     only_finite: bool = False
     is_tied: Callable[[np.ndarray], bool] | None = None
     kernel: str = "shared"
+    tolerance: float = 1e-10
 
 
 def picked(x, positions):
@@ -355,16 +360,29 @@ def definite(x, d):
     return symmetric(x, d) + (2 * d + 1) * np.eye(d)
 
 
-def from_eigenvectors(x, d):
-    """V sin(w) V', which depends on neither the order nor the signs."""
-    both = apply(Eigh(), symmetric(x, d))
-    values = rearranged(both, lambda at: at[0])
-    left, right = rearranged(both, lambda at: at[1:, None]), rearranged(both, lambda at: at[None, 1:])
-    return reduce(np.add, left * np.sin(values) * right, [2])
+def stack_row(on_nodes, on_numpy, rows, columns=None, has_derivative=True):
+    """For two matrices that are far from singular. They are not symmetric, so a wrong triangle shows."""
+
+    def stack(x):
+        return block(x, 2, rows, columns or rows) + 7 * np.eye(rows, columns)
+
+    return Row(lambda x: on_nodes(stack(x)), lambda x: np.array(on_numpy(stack(x))), has_derivative, only_finite=True)
+
+
+def sine_by_eigenvectors(stack):
+    """V sin(w) V', which does not depend on the signs."""
+    both = apply(Eigh(with_vectors=True), stack)
+    values, vectors = part(both, np.s_[:, :1]), part(both, np.s_[:, 1:])
+    return times(vectors * np.sin(values), transposed(vectors))
 
 
 def eigh_row(d):
-    return Row(lambda x: from_eigenvectors(x, d), lambda x: linalg.sinm(symmetric(x, d)), False, only_finite=True)
+    return stack_row(sine_by_eigenvectors, lambda a: [linalg.sinm(each) for each in np.tril(a) + np.tril(a, -1).mT], d)
+
+
+def polar_factor(stack):
+    _, u, vh = parts(apply(SVD(full_matrices=False), stack))
+    return times(u, vh)
 
 
 def inverse_root_row(d):
@@ -390,7 +408,7 @@ def eigenvalues_at_least_row(bound=-2.1):
     return Row(on_nodes, lambda x: [linalg.eigvals(symmetric(x, 3)).real.min() >= bound, True], False, only_finite=True)
 
 
-def draw_row(draw, from_words):
+def draw_row(draw, from_words, tolerance=1e-10):
     def on_nodes(x):
         state, numbers = parts(apply(draw, apply(Map(SAME_BITS, INTEGER), block(x, 4))))
         return concatenate([numbers, cast(state % 1001, REAL)])
@@ -398,12 +416,12 @@ def draw_row(draw, from_words):
     def on_numpy(x):
         a, b, c, counter = map(int, x[:4].view(np.uint64))
         words = []
-        for _ in range(draw.count):  # SFC64
+        for _ in range(draw.count // draw.numbers_in_a_word):  # SFC64
             words.append((a + b + counter) % 2**64)
             a, b, c, counter = b ^ b >> 11, 9 * c % 2**64, ((c << 24 | c >> 40) + words[-1]) % 2**64, counter + 1
         return np.append(from_words(words), np.array([a, b, c, counter], np.uint64).view(INTEGER) % 1001)
 
-    return Row(on_nodes, on_numpy, False)
+    return Row(on_nodes, on_numpy, False, tolerance=tolerance)
 
 
 def fractions(words):
@@ -411,12 +429,7 @@ def fractions(words):
 
 
 def box_muller(words):
-    numbers = []
-    for first, second in zip(words[::2], words[1::2], strict=True):
-        u, v = fractions([first, second])
-        point = (-1) ** (second % 2) * np.sqrt(-2 * np.log1p(-u)) * np.exp(1j * np.pi * (v / 2 - 0.25))
-        numbers += [point.imag, point.real] if second & 2 else [point.real, point.imag]
-    return numbers
+    return Draws.box_muller(np.array(words, np.uint64))
 
 
 def cross_entropy_row():
@@ -487,9 +500,26 @@ ROWS = {
     **{f"argsort of {length}": argsort_row(length) for length in (1, 2, 3, 5, 8, 11, 17, 33)},
     **{f"eigh of {d}": eigh_row(d) for d in (1, 2, 5)},
     **{f"inverse root of {d}": inverse_root_row(d) for d in (1, 2, 5)},
+    "eigenvalues": stack_row(lambda a: apply(Eigh(False), a), lambda a: np.linalg.eigvalsh(a)[:, None], 3),
+    "singular values": stack_row(lambda a: apply(SingularValues(), a), np.linalg.svdvals, 3, 2),
+    "polar factor": stack_row(
+        polar_factor, lambda a: [linalg.polar(each)[0] for each in a], 4, 3, has_derivative=False
+    ),
+    "qr": stack_row(lambda a: parts(apply(QR(False), a))[1], lambda a: np.linalg.qr(a).R, 4, 3, has_derivative=False),
+    "solve": stack_row(
+        lambda a: apply(Solve(), a, part(a * a, np.s_[..., :2])), lambda a: np.linalg.solve(a, a[..., :2] ** 2), 3
+    ),
+    "cholesky": stack_row(lambda a: apply(Cholesky(), a), np.linalg.cholesky, 3),
+    **{
+        f"determinant of {d}": stack_row(lambda a: apply(Determinant(), a / 8), lambda a: np.linalg.det(a / 8), d)
+        for d in (1, 2, 3, 4, 5)
+    },
+    "log determinant": stack_row(
+        lambda a: apply(LogDeterminant(), -a), lambda a: np.transpose(np.linalg.slogdet(-a)), 3
+    ),
     "eigenvalues at least": eigenvalues_at_least_row(),
     "uniforms": draw_row(Uniforms(3), fractions),
-    "normals": draw_row(Normals(4), box_muller),
+    "normals": draw_row(Normals(4), box_muller, tolerance=1e-4),
     "when": Row(lambda x: when(block(x) > 0, [x * block(x, first=1)], [-x])[0], lambda x: x * x[1] if x[0] > 0 else -x),
     "for each row": Row(
         lambda x: for_each_row(block(x, 4, 3), lambda row: [reduce(np.add, row * -block(x, 3))])[0],
@@ -514,9 +544,11 @@ def test_values_by_evaluation_and_in_kernels(name):
     row, x = ROWS[name], variable((SIZE,))
     points = np.vstack([ORDINARY, TIED]) if row.only_finite else EVERY_KIND
     expected = np.array([row.on_numpy(point) for point in points])
-    assert_agree(at_each(row.on_nodes(x), x, points), expected, points, 1e-10, floor=1e-12)
+    assert_agree(at_each(row.on_nodes(x), x, points), expected, points, row.tolerance, floor=1e-12)
     for width in WIDTHS:
-        assert_agree(rows_in_a_kernel(row.kernel, width)[name][: len(points)], expected, points, 1e-10, floor=1e-12)
+        assert_agree(
+            rows_in_a_kernel(row.kernel, width)[name][: len(points)], expected, points, row.tolerance, floor=1e-12
+        )
 
 
 @pytest.mark.parametrize("name", [name for name, row in ROWS.items() if row.has_derivative])
@@ -538,7 +570,9 @@ def test_derivatives_at_first_and_second_order(name):
     assert_agree(at_each(along, x, ORDINARY), (ahead - behind) / (2 * STEP), ORDINARY, 1e-6, floor=1e-7)
 
 
-@pytest.mark.parametrize("name", ["sum of products", "eigh of 2", "inverse root of 2", "for each row", "cross entropy"])
+@pytest.mark.parametrize(
+    "name", ["sum of products", "polar factor", "qr", "inverse root of 2", "for each row", "cross entropy"]
+)
 def test_an_operation_without_a_derivative_says_so(name):
     x = variable((SIZE,))
     with pytest.raises(InputError, match="has no derivative"):

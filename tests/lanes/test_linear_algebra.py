@@ -3,7 +3,7 @@ import pytest
 from reference import preconditioner
 from support import compiled
 
-from saddlesim.compiler.linalg import eigenvalues_at_least, eigh, inverse_root
+from saddlesim.compiler.linalg import eigenvalues_at_least, inverse_root
 
 RANDOM = np.random.default_rng(1)
 
@@ -47,14 +47,6 @@ def test_a_singular_matrix_gets_its_pseudo_inverse(d, rank):
 def test_a_root_does_not_depend_on_its_neighbours():
     easy, hard = ((with_spectrum(np.geomspace(1, low, 10))[0], RANDOM.normal(size=10), 0, 1e-8) for low in (0.1, 1e-12))
     np.testing.assert_array_equal(roots([easy] * 4)[0], roots([easy, hard, hard, easy])[0])
-
-
-@pytest.mark.parametrize("d", [1, 2, 7])
-def test_eigh_agrees_with_lapack(d):
-    matrices = np.array([with_spectrum(RANDOM.normal(size=d).round(k))[0] for k in (0, 0, 1, 9, 9)])
-    values, vectors = compiled(lambda x: eigh(x.reshape(d, d)), matrices)
-    np.testing.assert_allclose(np.sort(values), np.linalg.eigvalsh(matrices), atol=1e-14)
-    np.testing.assert_allclose(vectors * values[:, None] @ vectors.transpose(0, 2, 1), matrices, atol=1e-14)
 
 
 def test_the_semidefinite_test_and_its_witness():

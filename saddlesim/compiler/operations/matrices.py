@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saddlesim.compiler.graph import BOOLEAN, REAL, ArrayType, Node
+from saddlesim.compiler.graph import BOOLEAN, ArrayType, Node
 from saddlesim.compiler.operations.routines import Call, Routine
 from saddlesim.lanes.quadrature import CUTOFF
 
@@ -14,22 +14,6 @@ def _eigh(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if not np.isfinite(matrix).all():
         return np.full(len(matrix), np.nan), np.full(matrix.shape, np.nan)
     return np.linalg.eigh(matrix)
-
-
-@dataclass(frozen=True)
-class Eigh(Routine):
-    """A first row of eigenvalues, in no particular order, above a matrix whose columns are the eigenvectors."""
-
-    def result_types(self, *inputs: Node) -> tuple[ArrayType, ...]:
-        d = inputs[0].shape[0]
-        return (ArrayType((d + 1, d), REAL),)
-
-    def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
-        return (np.vstack(_eigh(values[0])),)
-
-    def code(self, node: Node, call: Call) -> str:
-        d = node.shape[1]
-        return f"eigh({call.results[0]}, {call.workspace(d * d)}, {call.inputs[0]}, {call.size(d)})"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from saddlesim.compiler.frontend.rules import (
     arranging,
     calling,
     creating,
+    factorising,
     indexing,
     ordering,
     pointwise,
@@ -12,4 +13,15 @@ from saddlesim.compiler.frontend.rules import (
     ufuncs,
 )
 
-__all__ = ["arranging", "calling", "creating", "indexing", "ordering", "pointwise", "products", "reducing", "ufuncs"]
+__all__ = [
+    "arranging",
+    "calling",
+    "creating",
+    "factorising",
+    "indexing",
+    "ordering",
+    "pointwise",
+    "products",
+    "reducing",
+    "ufuncs",
+]

@@ -2,7 +2,7 @@
 
 import inspect
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -28,13 +28,11 @@ _INSTEAD = {
     "trim_zeros": "its length differs between runs; use a mask",
     "place": "it needs a length that differs between runs; use np.where(mask, values, array)",
     "extract": "its length differs between runs; use np.where(mask, values, 0)",
+    "eig": "its results may be complex; use np.linalg.eigh if the matrix is symmetric",
+    "eigvals": "its results may be complex; use np.linalg.eigvalsh if the matrix is symmetric",
     "compress": "its length differs between runs; use np.where(mask, values, 0)",
 }
 _SIZED_BY_ARGUMENTS = {"zeros", "ones", "empty", "eye", "identity", "arange", "indices", "tri"}
-_FACTORISATIONS = {
-    "cholesky", "cond", "det", "eig", "eigh", "eigvals", "eigvalsh", "inv", "lstsq", "matrix_rank", "pinv", "qr",
-    "slogdet", "solve", "svd", "svdvals", "tensorinv", "tensorsolve",
-}  # fmt: skip
 
 
 def implements[Rule: Callable[..., object]](*functions: object, aliasing: bool = False) -> Callable[[Rule], Rule]:
@@ -63,11 +61,6 @@ def cannot_compile(function: Callable) -> InputError:
     in_prepare = "call it in prepare() if it needs only parameters"
     if name in _SIZED_BY_ARGUMENTS:
         return InputError(NOT_A_SIZE)
-    if name in _FACTORISATIONS:
-        return InputError(
-            f"np.linalg.{name} cannot be compiled, since kernels do not factorise matrices for np.linalg; "
-            f"write an iteration of matrix products, or {in_prepare}"
-        )
     if name in np.fft.__all__:
         return InputError(
             f"np.fft.{name} cannot be compiled, since kernels have no Fourier transforms and no complex numbers; "
@@ -106,6 +99,11 @@ def _by_rule(function: Callable, args: tuple, options: dict[str, object]) -> obj
         raise
 
 
+def _same_kind(sequence: list | tuple, items: Iterable[object]) -> object:
+    """The items in a list or a tuple like this one, which may be a named tuple."""
+    return getattr(sequence, "_make", type(sequence))(items)
+
+
 def _as_traced(value: object, lenders: Sequence[np.ndarray] = ()) -> object:
     """Each array in a result as a traced one, so that it can be assigned into, unless it is a view of a lender."""
     if type(value) is np.ndarray and value.dtype in DTYPES:
@@ -113,8 +111,8 @@ def _as_traced(value: object, lenders: Sequence[np.ndarray] = ()) -> object:
         if any(np.may_share_memory(value, lender) for lender in lenders):
             array.storage = BorrowedStorage(array.storage.contents())
         return array
-    if type(value) is list or type(value) is tuple:
-        return type(value)(_as_traced(item, lenders) for item in value)
+    if isinstance(value, list | tuple):
+        return _same_kind(value, (_as_traced(item, lenders) for item in value))
     return value
 
 
@@ -153,7 +151,8 @@ def laid_out_as_by_numpy(found: object, function: Callable, args: tuple, options
     with np.errstate(all="ignore"), suppress(ValueError, IndexError, TypeError):  # the values are no real ones
         layouts = function(*map(_layout_of, args), **{key: _layout_of(value) for key, value in options.items()})
         if isinstance(found, tuple):
-            return tuple(as_array(node_of(each), layout) for each, layout in zip(found, layouts, strict=True))
+            pairs = zip(found, layouts, strict=True)
+            return _same_kind(found, (as_array(node_of(a), layout) if _is_matrix(a) else a for a, layout in pairs))
         return as_array(node_of(found), layouts)
     return found
 

@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike
 
 from saddlesim.compiler.frontend.array import result
-from saddlesim.compiler.frontend.conversions import is_varying, node_of, plain, stand_in, traced
+from saddlesim.compiler.frontend.conversions import node_of, stand_in, traced
 from saddlesim.compiler.frontend.rules.calling import implements, laid_out_as_by_numpy
 from saddlesim.compiler.graph import REAL, apply
 from saddlesim.compiler.operations.elementwise import cast
@@ -186,10 +186,10 @@ def _multi_dot(arrays: Sequence[ArrayLike]) -> np.ndarray:
 @implements(np.linalg.matrix_power, aliasing=True)
 def _matrix_power(a: ArrayLike, n: int) -> np.ndarray:
     matrix = traced(a)
-    if n < 0 and is_varying(matrix):
-        raise InputError("matrix_power compiles for powers of 0 and above, since the others need an inverse")
+    if matrix.ndim < 2 or matrix.shape[-1] != matrix.shape[-2]:
+        raise np.linalg.LinAlgError(f"only a square matrix has powers, not an array of shape {matrix.shape}")
     if n < 0:
-        return np.linalg.matrix_power(plain(matrix), n)
+        return _matrix_power(np.linalg.inv(matrix), -n)
     if n == 0:
         return np.broadcast_to(np.eye(matrix.shape[-1], dtype=matrix.dtype), matrix.shape).copy()
     return reduce(_matmul, [matrix] * n)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from saddlesim.compiler.frontend.conversions import is_varying, node_of, plain, traced
 from saddlesim.compiler.frontend.recording import require
 from saddlesim.compiler.frontend.rules.calling import implements
+from saddlesim.compiler.frontend.rules.factorising import singular_values
 from saddlesim.compiler.frontend.rules.ufuncs import Axes, accumulation, reduction
 from saddlesim.errors import InputError
 
@@ -175,8 +176,12 @@ def _norm(x: ArrayLike, ord: float | str | None = None, axis: Axes = None, keepd
         return _vector_norm(values, axis=axes, keepdims=keepdims)
     if len(axes) == 1 and not isinstance(ord, str):
         return _vector_norm(values, axis=axes, keepdims=keepdims, ord=ord)
-    if len(axes) != 2 or isinstance(ord, str) or ord not in (1, -1, np.inf, -np.inf):
-        raise InputError("the norm of a matrix compiles with ord = None, 'fro', 1 or inf; the others need its SVD")
+    if len(axes) != 2 or ord not in ("nuc", 1, -1, 2, -2, np.inf, -np.inf):
+        raise ValueError(f"there is no norm of order {ord!r} over {len(axes)} axes")
+    if isinstance(ord, str) or abs(ord) == 2:
+        spectrum = singular_values(np.moveaxis(values, axes, (-2, -1)))
+        found = spectrum.sum(axis=-1) if ord == "nuc" else np.take(spectrum, 0 if ord == 2 else -1, axis=-1)
+        return np.expand_dims(found, axes) if keepdims else found
     summed, compared = axes if abs(ord) == 1 else axes[::-1]
     sums = _vector_norm(values, axis=summed, keepdims=True, ord=1)
     found = _total(np.maximum if ord > 0 else np.minimum, sums, compared, keepdims=True)
