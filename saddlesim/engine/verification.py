@@ -5,6 +5,7 @@ starts each step from the plain run's state, so that rounding cannot build up.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from saddlesim.components.binding import replace_data
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import State
 from saddlesim.components.nesting import leaves, spelled, with_leaves
+from saddlesim.engine.bases import SIGNS_MATTER, chooses_bases, with_a_kernels_bases
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import DIVERGED, LIMIT, REACHED, RUNNING, STATUS, STEPS
 from saddlesim.engine.kernel import Kernels
@@ -86,6 +88,11 @@ def _disagreements(compiled: np.ndarray, plain: np.ndarray, before: np.ndarray) 
     return gap(compiled[0], plain) > of_the_step + of_the_value + amplified
 
 
+def _suspects(cell: Cell) -> str:
+    names = [component.name for component in cell.components if not component.is_built_in()]
+    return " or ".join(names or ["a component"])
+
+
 class _Comparison:
     def __init__(self, group: Group, cell_index: int, kernels: Kernels, copier: Copier) -> None:
         self._group, self._cell_index, self._kernels, self._copier = group, cell_index, kernels, copier
@@ -93,9 +100,8 @@ class _Comparison:
         self._random = np.random.default_rng(0)
 
     def _refusal(self, difference: str) -> InputError:
-        names = [component.name for component in self._cell.components if not component.is_built_in()]
         return InputError(
-            f"{' or '.join(names or ['a component'])}: the compiled code differs from NumPy's run of the same lines: "
+            f"{_suspects(self._cell)}: the compiled code differs from NumPy's run of the same lines: "
             f"{difference}. {_REMEDY}"
         )
 
@@ -167,6 +173,8 @@ class _Comparison:
         self._kernels.drive(columns, np.empty((len(columns), 0, 1)), budget=4 * len(columns))
         if not (burning or self._compare_test(step, before[STEPS], columns)):
             return None
+        if columns[0, self._group.layout.fault.offset] == DIVERGED:  # the kernel could not factorise a matrix
+            return None
         run = step.burn_in() if burning else step.update()
         self._compare_columns(f"after step {run.steps:.0f}", columns, self._column(run), before)
         return run
@@ -184,13 +192,14 @@ class _Comparison:
 
 
 def _verify(group: Group, kernels: Kernels, copier: Copier) -> None:
-    with np.errstate(all="ignore"):
-        _Comparison(group, 0, kernels, copier).run(nudge=0.0)
-        _Comparison(group, len(group.cells) - 1, kernels, copier).run(_NUDGE)
+    for cell_index, nudge in ((0, 0.0), (len(group.cells) - 1, _NUDGE)):
+        # A run ends at a matrix that cannot be factorised. Rounding decides which those are, so either side may say so.
+        with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+            _Comparison(group, cell_index, kernels, copier).run(nudge)
 
 
-def verify(group: Group, kernels: Kernels) -> None:
-    """Refuse a group whose kernels do not do what its components' own lines do.
+def _verify_with_either_float(group: Group, kernels: Kernels) -> None:
+    """Compare the kernels with a plain run on NumPy's floats, and failing that on Python's.
 
     A kernel's single numbers do what people mean by them: 1 / 0 is infinite and `~` is "not", as with NumPy's
     floats, but truth values add up, as with Python's. So a plain run with either kind of float may agree.
@@ -205,11 +214,37 @@ def verify(group: Group, kernels: Kernels) -> None:
             raise refusal from None
 
 
+def _agrees_given_the_bases(group: Group, kernels: Kernels, numpys_signs: bool) -> bool:
+    with with_a_kernels_bases(group.cells[0].components, numpys_signs), suppress(InputError):
+        _verify_with_either_float(group, kernels)
+        return True
+    return False
+
+
+def verify(group: Group, kernels: Kernels) -> None:
+    """Refuse a group whose kernels do not do what its components' own lines do.
+
+    They may differ by the basis that `eigh` or `svd` picks among equal values, as in a matrix's null space,
+    since no code could fix that.
+    """
+    try:
+        _verify_with_either_float(group, kernels)
+    except InputError:
+        if not chooses_bases(group.programs.step):
+            raise
+        if _agrees_given_the_bases(group, kernels, numpys_signs=True):
+            return
+        if _agrees_given_the_bases(group, kernels, numpys_signs=False):
+            raise InputError(f"{_suspects(group.cells[0])}: {SIGNS_MATTER}") from None
+        raise
+
+
 def run_plainly(group: Group) -> None:
     """The plain half of `verify` alone, for when nothing can be compiled."""
     cell = replace_data(group.cells[0], _with_numpy_floats)
     run = _start(cell, group.seed, _with_numpy_floats)
-    for _ in range(_STEPS):
-        step = Step(cell, run, burning_in=bool(run.steps < 0))
-        step.test()
-        run = step.burn_in() if run.steps < 0 else step.update()
+    with suppress(np.linalg.LinAlgError):
+        for _ in range(_STEPS):
+            step = Step(cell, run, burning_in=bool(run.steps < 0))
+            step.test()
+            run = step.burn_in() if run.steps < 0 else step.update()

@@ -9,8 +9,9 @@ import dis
 import importlib
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType, FrameType, ModuleType
@@ -25,7 +26,15 @@ from saddlesim.compiler.frontend.rules.calling import call
 # These are also wrapped under the names that `from numpy import zeros` gives them.
 _CREATORS = (np.zeros, np.ones, np.empty, np.full, np.eye, np.identity, np.arange, np.linspace, np.array, np.asarray)
 _JOINERS = ("r_", "c_")
-_ONE_AT_A_TIME = threading.Lock()
+_ONE_AT_A_TIME = threading.RLock()
+_SUBSTITUTES: ContextVar[Mapping[Callable, Callable] | None] = ContextVar("substitutes", default=None)
+
+
+def _substitute_for[T](value: T) -> T | Callable:
+    for function, substitute in (_SUBSTITUTES.get() or {}).items():
+        if value is function:
+            return substitute
+    return value
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class _Wrapper:
 
     def __call__(self, *args: object, **options: object) -> object:
         if CURRENT.get() is None:  # it has been kept, and is now called by ordinary code
-            return self.function(*args, **options)
+            return _substitute_for(self.function)(*args, **options)
         return call(self.function, *args, **options)
 
     def __getattr__(self, name: str) -> object:
@@ -70,7 +79,9 @@ class _InterceptedModule(ModuleType):
 
     def __getattribute__(self, name: str) -> object:
         attribute = super().__getattribute__(name)
-        if CURRENT.get() is None or not _is_spelled_by_the_user(sys._getframe(1), name):
+        if CURRENT.get() is None:
+            return _substitute_for(attribute)
+        if not _is_spelled_by_the_user(sys._getframe(1), name):
             return attribute
         if name in _JOINERS:
             return _Joiner(attribute.__getitem__)
@@ -82,6 +93,21 @@ class _InterceptedModule(ModuleType):
 
 
 @contextmanager
+def _intercepting(functions: Collection[object], namespaces: Iterable[dict[str, object]]) -> Iterator[None]:
+    """Intercept NumPy's attributes, and these functions under whatever names the namespaces have for them."""
+    with _ONE_AT_A_TIME, ExitStack() as undo:
+        for module in (np, np.linalg):
+            undo.callback(setattr, module, "__class__", type(module))
+            module.__class__ = _InterceptedModule
+        for namespace in namespaces:
+            for name, value in list(namespace.items()):
+                if any(value is function for function in functions) and callable(value):
+                    undo.callback(namespace.__setitem__, name, value)
+                    namespace[name] = _Wrapper(value)
+        yield
+
+
+@contextmanager
 def tracing(namespaces: Iterable[dict[str, object]] = ()) -> Iterator[Recording]:
     """The context in which to call a user's code on traced arrays. `namespaces` are the globals of that code.
 
@@ -90,13 +116,12 @@ def tracing(namespaces: Iterable[dict[str, object]] = ()) -> Iterator[Recording]
     if (current := CURRENT.get()) is not None:
         yield current
         return
-    with _ONE_AT_A_TIME, recording() as current, ExitStack() as undo:
-        for module in (np, np.linalg):
-            undo.callback(setattr, module, "__class__", type(module))
-            module.__class__ = _InterceptedModule
-        for namespace in namespaces:
-            for name, value in list(namespace.items()):
-                if any(value is creator for creator in _CREATORS) and callable(value):
-                    undo.callback(namespace.__setitem__, name, value)
-                    namespace[name] = _Wrapper(value)
+    with _intercepting(_CREATORS, namespaces), recording() as current:
         yield current
+
+
+@contextmanager
+def substituting(substitutes: Mapping[Callable, Callable], namespaces: Iterable[dict[str, object]]) -> Iterator[None]:
+    """Inside, this thread's code gets a substitute for some of NumPy's functions, except while it is traced."""
+    with _intercepting(substitutes, namespaces), _SUBSTITUTES.set(substitutes):
+        yield
