@@ -20,6 +20,7 @@ SUITES = {
     "planning": "planning",
     "extensions": "extensions",
     "adam": "extensions",
+    "linalg": "linalg",
     "mnist": "extensions",
     "startup": "commands",
     "large": "commands",
