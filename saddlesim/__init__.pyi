@@ -13,12 +13,14 @@ from .components.optimizer import Optimizer as Optimizer
 from .components.reach import Reach as Reach
 from .components.stop import Stop as Stop
 from .errors import InputError as InputError
+from .landscapes.classifier import Classifier as Classifier
 from .landscapes.critical_saddle import CriticalSaddle as CriticalSaddle
 from .landscapes.double_well import DoubleWell as DoubleWell
 from .landscapes.factorization import MatrixFactorization as MatrixFactorization
 from .landscapes.formula import Formula as Formula
 from .landscapes.linear_network import LinearNetwork as LinearNetwork
 from .landscapes.long_valley import LongValley as LongValley
+from .landscapes.mlp import MLP as MLP
 from .landscapes.octopus import Octopus as Octopus
 from .landscapes.online_quadratic import OnlineQuadratic as OnlineQuadratic
 from .landscapes.phase_retrieval import PhaseRetrieval as PhaseRetrieval

@@ -56,6 +56,7 @@ class Landscape(Component):
         "separable": (*_MAY_CHANGE_F, "gradient"),
         "smooth": (*_MAY_CHANGE_F, "gradient"),
         "hessian_at": (*_MAY_CHANGE_F, "gradient", "separable"),  # it goes with the flag, which sets its shape
+        "cheap_gradient": ("value", "gradient"),
         "batch_value": ("value",),
         "batch_gradient": ("value", "batch_value", BYPASSED_HELPER),
         "covariance": ("value", "draw", "batch_value", "batch_gradient", BYPASSED_HELPER),
@@ -63,6 +64,7 @@ class Landscape(Component):
     default_d: ClassVar[int] = 2
     separable = False  # f is a sum over coordinates, and `hessian_at` gives only the diagonal
     sampled = False  # each step sees one batch: define `draw` and `batch_value`
+    cheap_gradient = False  # though it is `sampled`, its true gradient needs no pass over the samples
     smooth = False  # the derivatives are right even on a tie of `abs`, `max` and the like, so none is looked for
 
     d = declare.size(None, "the dimension, where no vector gives it", f"[1, {MAX_D}]")
@@ -110,7 +112,12 @@ class Landscape(Component):
         return hessian * v if self.separable else hessian @ v
 
     def has_diverged(self, point: Point) -> Truth:
-        """Whether x or the gradient is not finite, or their squares overflow. It is asked at every step."""
+        """Whether x or the gradient is not finite, or their squares overflow.
+
+        It is asked at every step, so it takes no pass over the samples. A fault in a batch shows in the next x.
+        """
+        if self.sampled and not self.cheap_gradient:
+            return np.logical_not(point.x @ point.x < np.inf)
         return np.logical_not(point.gradient @ point.gradient + point.x @ point.x < np.inf)
 
     def draw(self, t: Real, random: Random) -> Batch:

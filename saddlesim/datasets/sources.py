@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from saddlesim.datasets.columns import Columns
 from saddlesim.datasets.dataset import Dataset
 from saddlesim.datasets.keys import Keys
-from saddlesim.datasets.pairs import read_mnist, read_npz, read_pair
+from saddlesim.datasets.pairs import read_mnist, read_moons, read_npz, read_pair
 from saddlesim.errors import InputError, located
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def read_dataset(data: object, keys: Keys) -> Dataset:
     Parameters
     ----------
     data
-        The path of a CSV, Parquet or .npz file, "mnist", a DataFrame, or a pair of features and labels.
+        The path of a CSV, Parquet or .npz file, "mnist", "moons", a DataFrame, or a pair of features and labels.
     keys
         How to read them. A key that has no meaning for this kind of data is refused.
 
@@ -52,6 +52,9 @@ def read_dataset(data: object, keys: Keys) -> Dataset:
     if str(data).lower() == "mnist":
         keys.allow_only("features", source="MNIST")
         return read_mnist(keys.features)
+    if str(data).lower() == "moons":
+        keys.allow_only("features", source="the moons")
+        return read_moons(keys.features)
     path = Path(data).expanduser()
     with located(path):
         try:

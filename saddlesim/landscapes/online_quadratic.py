@@ -33,6 +33,7 @@ class OnlineQuadratic(Landscape, name="online_quadratic"):
     separable = True
     smooth = True
     sampled = True
+    cheap_gradient = True
 
     centre = vector(0.5, "the mean of y")
     scatter = number(0.5, "how far each y lies from the centre, to one side or the other", NOT_NEGATIVE)

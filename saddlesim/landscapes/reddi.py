@@ -35,6 +35,7 @@ class Reddi(Landscape, name="reddi"):
     separable = True
     smooth = True
     sampled = True
+    cheap_gradient = True
 
     stochastic = flag(False, "spikes come at random, not at t = 1, period + 1, ...")
     spike = number(1010.0, "the rare gradient")

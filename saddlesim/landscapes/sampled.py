@@ -16,6 +16,7 @@ class Sampled(Landscape):
     """
 
     smooth = True
+    cheap_gradient = True
 
     batch = size(1, "samples in each step's gradient; 0 gives the exact gradient", "[0, 100000]")
 

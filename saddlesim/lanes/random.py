@@ -3,9 +3,10 @@
 from math import log, pi
 
 from saddlesim.lanes.annotations import Bits, HalfWords, Pointer, Singles
-from saddlesim.lanes.datatypes import inline
+from saddlesim.lanes.datatypes import inline, routine
 from saddlesim.lanes.exponential import ONE
 from saddlesim.lanes.instructions import (
+    any_lane,
     as_bits,
     as_half_word,
     as_real,
@@ -15,10 +16,13 @@ from saddlesim.lanes.instructions import (
     single_horner,
     single_sqrt,
     to_single,
+    unguarded_quotient,
+    where,
     widened,
 )
 from saddlesim.lanes.series import MINUS_TWO_LOG, WIDE_COS, WIDE_SIN
 
+_LOW_HALF, _LOW_63_BITS = 2**32 - 1, 2**63 - 1
 _SIGN = 0x80000000
 _ONE, _ROOT_HALF = 0x3F800000, 0x3F3504F3  # as the bits of a float32
 _MINUS_TWO_LN2 = -2.0 * log(2.0)
@@ -40,6 +44,49 @@ def uniforms(out: Pointer, stream: Pointer, count: int) -> None:
     """Uniform on [0, 1), from the top 52 bits of one word each."""
     for i in range(count):
         out[i] = as_real((next_bits(stream) >> 12) | ONE) - 1.0
+
+
+@inline
+def _upper_word_of_product(a: Bits, b: Bits) -> Bits:
+    """Of two unsigned words, by their halves, since no vector instruction gives it."""
+    a_high, a_low, b_high, b_low = a >> 32, a & _LOW_HALF, b >> 32, b & _LOW_HALF
+    middle = a_high * b_low + ((a_low * b_low) >> 32)
+    return a_high * b_high + (middle >> 32) + ((a_low * b_high + (middle & _LOW_HALF)) >> 32)
+
+
+@routine
+def _without_bias(bits: Bits, stream: Pointer, span: Bits) -> Bits:
+    """The 63 bits, drawn again until they are accepted. Only the streams of the lanes that draw again move on."""
+    excess = _LOW_63_BITS - span + 1
+    least = excess - unguarded_quotient(excess, span) * span  # 2^63 modulo the span
+    while True:
+        rejected = ((bits * span) & _LOW_63_BITS) < least
+        if not any_lane(rejected):
+            return bits
+        before = stream[0], stream[1], stream[2], stream[3]
+        bits = where(rejected, next_bits(stream) >> 1, bits)
+        for k in range(4):
+            stream[k] = where(rejected, stream[k], before[k])
+
+
+@inline
+def integers_below(out: Pointer, stream: Pointer, spans: Pointer, count: int) -> None:
+    """Uniform on 0, ..., span - 1, exactly; see `operations.draws.IntegersBelow`."""
+    for i in range(count):
+        bits, span = next_bits(stream) >> 1, as_bits(spans[i])
+        if any_lane(((bits * span) & _LOW_63_BITS) < span):
+            bits = _without_bias(bits, stream, span)
+        out[i] = as_real(_upper_word_of_product(bits << 1, span))
+
+
+@routine
+def distinct_indices(out: Pointer, ranks: Pointer, count: int) -> None:
+    """From the last to the first, each index is put back among the later ones, which make way for it."""
+    for k in range(count - 1, -1, -1):
+        out[k] = ranks[k]
+        for later in range(k + 1, count):
+            index = as_bits(out[later])
+            out[later] = as_real(where(index >= as_bits(ranks[k]), index + 1, index))
 
 
 @inline

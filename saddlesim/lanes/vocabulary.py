@@ -15,7 +15,7 @@ from saddlesim.lanes.instructions import *
 from saddlesim.lanes.integers import *
 from saddlesim.lanes.linalg import *
 from saddlesim.lanes.lowering import lowered
-from saddlesim.lanes.random import normals, uniforms
+from saddlesim.lanes.random import distinct_indices, integers_below, normals, uniforms
 from saddlesim.lanes.roots import *
 from saddlesim.lanes.singular import svd
 from saddlesim.lanes.softmax import cross_entropy

@@ -79,5 +79,5 @@ def _anchor_data_files(document: Document, folder: Path) -> None:
         if not isinstance(landscape, dict):
             continue
         data = landscape.get("data")
-        if isinstance(data, str) and data.lower() != "mnist":
+        if isinstance(data, str) and data.lower() not in ("mnist", "moons"):
             landscape["data"] = str(folder / Path(data).expanduser())

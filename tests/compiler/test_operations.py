@@ -20,7 +20,7 @@ from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.graph import BOOLEAN, DTYPES, INTEGER, REAL, Node, Operation, apply, constant, in_order, parts
 from saddlesim.compiler.operations import functions, leaves
 from saddlesim.compiler.operations.control import for_each_row, when
-from saddlesim.compiler.operations.draws import Normals, Uniforms
+from saddlesim.compiler.operations.draws import DistinctIndices, IntegersBelow, Normals, Uniforms
 from saddlesim.compiler.operations.elementwise import CASTS, SAME_BITS, Map, cast
 from saddlesim.compiler.operations.elimination import Cholesky, Determinant, LogDeterminant, Solve
 from saddlesim.compiler.operations.indexing import Scatter, concatenate, gather, rearranged, reshape
@@ -408,10 +408,21 @@ def eigenvalues_at_least_row(bound=-2.1):
     return Row(on_nodes, lambda x: [linalg.eigvals(symmetric(x, 3)).real.min() >= bound, True], False, only_finite=True)
 
 
-def draw_row(draw, from_words, tolerance=1e-10):
+def distinct_indices_row():
     def on_nodes(x):
-        state, numbers = parts(apply(draw, apply(Map(SAME_BITS, INTEGER), block(x, 4))))
-        return concatenate([numbers, cast(state % 1001, REAL)])
+        return cast(apply(DistinctIndices(), cast(block(x, 4) > 0, INTEGER) * 2), REAL)
+
+    def on_numpy(x):
+        left = list(range(6))
+        return [float(left.pop(2 * (entry > 0))) for entry in x[:4]]
+
+    return Row(on_nodes, on_numpy, False)
+
+
+def draw_row(draw, from_words, *parameters, tolerance=1e-10):
+    def on_nodes(x):
+        state, numbers = parts(apply(draw, apply(Map(SAME_BITS, INTEGER), block(x, 4)), *parameters))
+        return concatenate([cast(numbers, REAL), cast(state % 1001, REAL)])
 
     def on_numpy(x):
         a, b, c, counter = map(int, x[:4].view(np.uint64))
@@ -519,6 +530,8 @@ ROWS = {
     ),
     "eigenvalues at least": eigenvalues_at_least_row(),
     "uniforms": draw_row(Uniforms(3), fractions),
+    "integers": draw_row(IntegersBelow(3), lambda words: [word >> 61 for word in words], constant([8, 8, 8])),
+    "distinct indices": distinct_indices_row(),
     "normals": draw_row(Normals(4), box_muller, tolerance=1e-4),
     "when": Row(lambda x: when(block(x) > 0, [x * block(x, first=1)], [-x])[0], lambda x: x * x[1] if x[0] > 0 else -x),
     "for each row": Row(

@@ -12,6 +12,16 @@ from saddlesim.lanes.series import MINUS_TWO_LOG, WIDE_COS, WIDE_SIN
 STREAM = ArrayType((4,), INTEGER)
 
 
+def _generator(state: np.ndarray) -> np.random.SFC64:
+    generator = np.random.SFC64(0)
+    generator.state = {**generator.state, "state": {"state": state.astype(np.uint64)}}
+    return generator
+
+
+def _state_of(generator: np.random.SFC64) -> np.ndarray:
+    return generator.state["state"]["state"].astype(INTEGER)
+
+
 @dataclass(frozen=True)
 class Draw(Routine):
     """`count` numbers."""
@@ -28,10 +38,9 @@ class Draw(Routine):
         raise NotImplementedError
 
     def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
-        generator = np.random.SFC64(0)
-        generator.state = {**generator.state, "state": {"state": values[0].astype(np.uint64)}}
+        generator = _generator(values[0])
         numbers = self.from_words(generator.random_raw(self.count // self.numbers_in_a_word))
-        return generator.state["state"]["state"].astype(INTEGER), numbers
+        return _state_of(generator), numbers
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,51 @@ class Uniforms(Draw):
     def code(self, node: Node, call: Call) -> str:
         stream, numbers = call.results
         return f"uniforms({numbers}, {stream}, {call.size(self.count)})"
+
+
+@dataclass(frozen=True)
+class IntegersBelow(Draw):
+    """For each entry of the second input, which is positive, one of the integers from 0 up to below it.
+
+    Its span times 63 random bits has the integer in its upper part. The few words that would make some
+    integers likelier than others are rejected.
+    """
+
+    def result_types(self, *inputs: Node) -> tuple[ArrayType, ...]:
+        return (STREAM, ArrayType((self.count,), INTEGER))
+
+    def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
+        generator = _generator(values[0])
+
+        def below(span: int) -> int:
+            while True:
+                number, rest = divmod((int(generator.random_raw()) >> 1) * span, 2**63)
+                if rest >= 2**63 % span:
+                    return number
+
+        numbers = np.array([below(span) for span in values[1].tolist()], INTEGER)
+        return _state_of(generator), numbers
+
+    def code(self, node: Node, call: Call) -> str:
+        stream, numbers = call.results
+        return f"integers_below({numbers}, {stream}, {call.inputs[1]}, {call.size(self.count)})"
+
+
+@dataclass(frozen=True)
+class DistinctIndices(Routine):
+    """A draw without replacement, from each index's rank among those that the earlier ones have left."""
+
+    def result_types(self, *inputs: Node) -> tuple[ArrayType, ...]:
+        return inputs[0].types
+
+    def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
+        indices = values[0].copy()
+        for k in reversed(range(len(indices))):
+            indices[k + 1 :] += indices[k + 1 :] >= indices[k]
+        return (indices,)
+
+    def code(self, node: Node, call: Call) -> str:
+        return f"distinct_indices({call.results[0]}, {call.inputs[0]}, {call.size(node.size)})"
 
 
 def _fused(a: np.ndarray, b: np.ndarray | float, c: np.ndarray | float) -> np.ndarray:
