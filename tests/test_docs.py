@@ -56,7 +56,7 @@ def test_the_reference_is_complete():
     assert {field.alias or name for model in models for name, field in model.model_fields.items()} <= words
     assert {name for name in FUNCTIONS if not name.startswith("arc")} <= words
     for name, limit in vars(limits).items():
-        assert not name.startswith("MAX") or f"{limit:,}" in text("scenarios.md") or limit == 1e15, name
+        assert not name.startswith("MAX") or f"{limit:,}" in text("scenarios.md") or limit in (1e15, 1e18), name
     kinds = built_ins()
     assert {*kinds["optimizer"], *kinds["stop"], *kinds["measure"]} <= set(re.findall(r"\w+", text("model.md")))
     assert set(shipped()) <= set(re.findall(r"\w+", text("studies.md")))

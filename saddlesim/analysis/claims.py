@@ -11,6 +11,7 @@ from saddlesim.analysis.curves import Answers, Curve
 from saddlesim.analysis.naming import name_of
 from saddlesim.analysis.resampling import estimate
 from saddlesim.analysis.samples import select
+from saddlesim.analysis.twins import exact_twins
 from saddlesim.errors import InputError, located
 from saddlesim.scenario.queries import Claim
 from saddlesim.storage.tables import Tables
@@ -33,6 +34,7 @@ class Finding(NamedTuple):
     high: float = np.nan
     verdict: Verdict = "not tested"
     at_edge: bool = False  # whether it rests on a best value at an end of its grid
+    with_leaps: bool = False  # whether it rests on a cell that leapt
 
 
 class _Measurement(NamedTuple):
@@ -41,6 +43,7 @@ class _Measurement(NamedTuple):
     name: dict[str, object]
     estimate: Estimate | None
     at_edge: bool
+    leapt: bool
 
 
 def claim_table(tables: Tables) -> pd.DataFrame:
@@ -61,7 +64,7 @@ def judge(tables: Tables, claim: Claim) -> list[Finding]:
         if_never = _estimates(claim, Answers(tables, claim))
         if_soonest = _estimates(claim, Answers(tables, claim, soonest=True))
         for latest, soonest in zip(if_never, if_soonest, strict=True):
-            finding = untested._replace(cells=name_of(latest.name))
+            finding = untested._replace(cells=name_of(latest.name), with_leaps=latest.leapt)
             if latest.estimate is not None and soonest.estimate is not None:
                 finding = _with_verdict(finding._replace(at_edge=latest.at_edge), latest.estimate, soonest.estimate)
             findings.append(finding)
@@ -77,13 +80,37 @@ def _complete_curves(answers: Answers, conditions: list[str]) -> list[Curve]:
 
 
 def _estimates(claim: Claim, answers: Answers) -> list[_Measurement]:
+    if claim.kind == "leap":
+        return _against_exact_runs(claim, answers)
     curves = _complete_curves(answers, claim.where)
     if claim.kind == "ratio":
         return [
-            _Measurement(curve.name, _ratio(claim, curve, divisor), bool(curve.at_edge.any() or divisor.at_edge.any()))
+            _Measurement(
+                curve.name,
+                _ratio(claim, curve, divisor),
+                bool(curve.at_edge.any() or divisor.at_edge.any()),
+                bool(curve.leapt.any() or divisor.leapt.any()),
+            )
             for curve, divisor in _with_divisors(claim, answers, curves)
         ]
-    return [_Measurement(curve.name, _value_or_slope(claim, curve), bool(curve.at_edge.any())) for curve in curves]
+    return [
+        _Measurement(curve.name, _value_or_slope(claim, curve), bool(curve.at_edge.any()), bool(curve.leapt.any()))
+        for curve in curves
+    ]
+
+
+def _against_exact_runs(claim: Claim, answers: Answers) -> list[_Measurement]:
+    """For the leaping cells among those of `where` that have an exact twin: y over the twin's."""
+    tables, twins = answers.tables, exact_twins(answers.tables)
+    positions = np.array([cell for cell in select(tables, claim.where, undecided=False) if cell in twins], int)
+    if not tables.complete[[*positions, *(twins[cell] for cell in positions)]].all():
+        return []
+    measurements = []
+    for curve in answers.curves(positions):
+        exact = answers.draws(answers.y, np.array([twins[cell] for cell in curve.first_cells]))
+        ratio = estimate(curve.draws.plain / exact) if _has_enough_points(claim, curve) else None
+        measurements.append(_Measurement(curve.name, ratio, at_edge=False, leapt=True))
+    return measurements
 
 
 def _has_enough_points(claim: Claim, curve: Curve) -> bool:

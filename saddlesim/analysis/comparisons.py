@@ -38,7 +38,7 @@ def fit_table(tables: Tables, query: Query) -> pd.DataFrame:
         }
         if curve.reduces:
             row[columns.AT_EDGE] = bool(curve.at_edge.any())
-        rows.append(row)
+        rows.append(row | _leap_column(tables, curve.positions))
     return pd.DataFrame(rows)
 
 
@@ -60,7 +60,7 @@ def best_table(tables: Tables, query: Query) -> pd.DataFrame:
             row[low], row[high] = optimum.ranges.get(variable, (np.nan, np.nan))
         row |= _as_columns(query.statistic, envelope(optimum.y.estimate(), if_soonest.y.estimate()))
         names.append(name)
-        rows.append(row | _edge_columns(optimum.edges))
+        rows.append(row | _edge_columns(optimum.edges) | _leap_column(tables, cells))
     return pd.concat([pd.DataFrame(names, columns=keys), pd.DataFrame(rows)], axis=1)
 
 
@@ -97,8 +97,12 @@ def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.Da
         if query.over:
             edges = [f"{edge} of {label}" for edge in ours.edges] + [f"{edge} of {baseline}" for edge in theirs.edges]
             row |= _edge_columns(edges)
-        rows.append(row)
+        rows.append(row | _leap_column(tables, np.concatenate([our_cells, their_cells])))
     return pd.DataFrame(rows)
+
+
+def _leap_column(tables: Tables, positions: np.ndarray) -> dict[str, object]:
+    return {columns.LEAPT: bool(tables.leapt[positions].any())} if tables.leapt.any() else {}
 
 
 def _edge_columns(edges: list[str]) -> dict[str, object]:

@@ -206,6 +206,11 @@ class Curve:
             return np.full(len(self.points), False)
         return np.array([bool(optimum.edges) for optimum in self.optima])
 
+    @property
+    def leapt(self) -> np.ndarray:
+        """For each point, whether a cell behind it leapt."""
+        return np.array([self.answers.tables.leapt[cells].any() for cells in self.points])
+
     def ridge_slope(self) -> Estimate:
         """The exponent of the best value of `over` against x. Best values at an end of the grid are left out."""
         slope, _ = fits.power_law(self.x, self.best)

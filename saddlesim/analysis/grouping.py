@@ -34,6 +34,9 @@ def series(tables: Tables, positions: np.ndarray, *axes: str | None) -> list[Sub
             on_axes |= keys_behind(tables, positions, formula)
     cells = tables.cells.iloc[positions]
     keys = [key for key in tables.keys if key not in on_axes and cells[key].nunique(dropna=False) > 1]
+    # Leaps take a curve on from where exact runs end, unless some cell is there in both forms.
+    if columns.LEAP in keys and not cells.duplicated([key for key in tables.keys if key != columns.LEAP]).any():
+        keys.remove(columns.LEAP)
     return grouped(tables, positions, keys)
 
 

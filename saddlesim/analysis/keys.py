@@ -14,6 +14,7 @@ _SWEPT = {"x", "y", "statistic", "over"} | _SCALES | _PREDICTION
 _OF_FIGURES: dict[FigureKind, set[str]] = {
     "scaling": _SWEPT | _REFERENCE | {"equal", "at", "fit"},
     "slopes": _SWEPT | _REFERENCE | {"equal", "at"},
+    "exponents": (_SWEPT - {"over"}) | {"along", "marks"},
     "ridge": _SWEPT | _REFERENCE | {"over_label", "fit"},
     "heatmap": _SWEPT | {"over_label", "fit"},
     "survival": {"y"} | _SCALES,
@@ -63,6 +64,8 @@ def _check_figure(figure: FigureRequest) -> None:
 def _check_claim(claim: Claim) -> None:
     if claim.against and claim.kind != "ratio":
         raise InputError(f"kind {claim.kind!r} cannot use against, which is for ratio")
+    if claim.over and claim.kind == "leap":
+        raise InputError("kind 'leap' cannot use over, since it compares cell with cell")
     if claim.equal and claim.kind == "ridge":
         raise InputError("kind 'ridge' cannot use equal, since it is about the least y")
     if claim.points and claim.points > 1 and not claim.x:

@@ -69,6 +69,10 @@ def _check_conditions(tables: Tables, conditions: list[str]) -> None:
 def _check_figure(tables: Tables, figure: FigureRequest) -> None:
     if figure.panels and figure.panels not in tables.cells:
         raise unknown("column", figure.panels, tables.cells)
+    if figure.along and figure.along not in tables.sweep_variables:
+        raise unknown("sweep variable", figure.along, tables.sweep_variables)
+    if figure.kind == "cloud" and tables.leapt[select(tables, figure.where, undecided=True)].any():
+        raise InputError("kind 'cloud' shows single steps, and a leap skips them; add where = 'leap == 0'")
     if figure.kind == "trace":
         require_trace(tables)
     if figure.kind in ("paths", "cloud", "animation"):

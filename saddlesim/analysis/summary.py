@@ -35,6 +35,8 @@ def summarise(tables: Tables, quantiles: Iterable[float] = (0.25, 0.75)) -> pd.D
         raise InputError("quantiles must lie between 0 and 1")
     cells = tables.cells
     statistics = {columns.RUNS: tables.counts, columns.MAX_STEPS: cells[columns.MAX_STEPS].to_numpy()}
+    if columns.LEAP in cells and columns.LEAP not in tables.keys:
+        statistics[columns.LEAP] = cells[columns.LEAP].to_numpy()
     for status in (columns.CENSORED, columns.DIVERGED):
         statistics[status] = np.bincount(tables.positions[tables.has_status(status)], minlength=len(cells))
     for quantity in [*tables.times, *tables.measures, columns.F]:

@@ -77,6 +77,11 @@ def hints(tables: Tables) -> list[str]:
     for applies, remark in _remarks(tables):
         if applies.any():
             sentences.append(f"In the cell {_name_cells(tables, np.flatnonzero(applies))}, {remark}.")
+    if tables.leapt.any():
+        sentences.append(
+            f"In {tables.leapt.sum():,} of {len(tables.cells):,} cells the runs leap over steps, so their times are "
+            "approximate; the column leap has the relative error that was accepted."
+        )
     lacking = np.count_nonzero(~tables.complete)
     if lacking:
         sentences.append(

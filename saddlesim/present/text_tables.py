@@ -8,6 +8,7 @@ from saddlesim.storage.tables import Tables
 from saddlesim.wording import exact, number, percent, with_interval
 
 AT_EDGE = "best at edge of grid"
+WITH_LEAPS = "with leaps"
 VERDICT = "verdict"  # the heading of the column that is shown in colour
 WORD_HEADINGS = (*columns.LABELS, "claim", VERDICT)  # their columns are aligned on the left, and numbers on the right
 
@@ -31,6 +32,8 @@ def summary_text(tables: Tables, summary: pd.DataFrame) -> pd.DataFrame:
     for key in tables.keys:
         if key == columns.OPTIMIZER or summary[key].nunique(dropna=False) > 1:
             text[key] = [exact(value) for value in summary[key]]
+    if tables.leapt.any():
+        text[columns.LEAP] = [exact(error) if error else "exact" for error in summary[columns.LEAP]]
     counts = zip(summary[columns.RUNS], tables.cells[columns.RUNS], strict=True)
     text["runs"] = [_run_count(done, wanted) for done, wanted in counts]
     if summary[columns.DIVERGED].any():
@@ -56,9 +59,10 @@ def _accepted(low: float, high: float) -> str:
     return f"{low:.4g} to {high:.4g}"
 
 
-def _measured(value: float, low: float, high: float, *, at_edge: bool) -> str:
+def _measured(value: float, low: float, high: float, *, at_edge: bool, leapt: bool) -> str:
     text = with_interval(value, low, high) or "none"
-    return f"{text} ({AT_EDGE})" if at_edge else text
+    remarks = [remark for remark, applies in ((AT_EDGE, at_edge), (WITH_LEAPS, leapt)) if applies]
+    return f"{text} ({', '.join(remarks)})" if remarks else text
 
 
 def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
@@ -68,7 +72,7 @@ def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
             f"{finding.claim} ({finding.cells})" if finding.cells else finding.claim,
             finding.predicted,
             _accepted(finding.accepted_low, finding.accepted_high),
-            _measured(finding.measured, finding.low, finding.high, at_edge=finding.at_edge),
+            _measured(finding.measured, finding.low, finding.high, at_edge=finding.at_edge, leapt=finding.with_leaps),
             finding.verdict,
         )
         for finding in claims.itertuples()
@@ -79,12 +83,14 @@ def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
 def comparison_text(comparison: pd.DataFrame) -> pd.DataFrame:
     """The keys of each pair of cells, the speed-up with its interval, the share of runs ahead, and any edges."""
     speedup = list(columns.with_interval(columns.SPEEDUP))
-    text = comparison.drop(columns=[*speedup, columns.AHEAD, columns.AT_EDGE, columns.EDGES], errors="ignore").map(
-        exact
-    )
+    text = comparison.drop(
+        columns=[*speedup, columns.AHEAD, columns.AT_EDGE, columns.EDGES, columns.LEAPT], errors="ignore"
+    ).map(exact)
     estimates = comparison[speedup].to_numpy()
     text["speed-up"] = [with_interval(value, low, high) or "unknown" for value, low, high in estimates]
     text["runs ahead"] = [percent(share) for share in comparison[columns.AHEAD]]
     if columns.AT_EDGE in comparison and comparison[columns.AT_EDGE].any():
         text[AT_EDGE] = comparison[columns.EDGES]
+    if columns.LEAPT in comparison:
+        text[WITH_LEAPS] = ["yes" if leapt else "no" for leapt in comparison[columns.LEAPT]]
     return text

@@ -9,8 +9,10 @@ from saddlesim.errors import InputError
 from saddlesim.scenario.section import Conditions, Number, Scale, Section, Whole
 
 type Statistic = Literal["median", "mean"]
-type FigureKind = Literal["scaling", "slopes", "ridge", "heatmap", "survival", "trace", "paths", "cloud", "animation"]
-type ClaimKind = Literal["value", "ratio", "slope", "ridge"]
+type FigureKind = Literal[
+    "scaling", "slopes", "exponents", "ridge", "heatmap", "survival", "trace", "paths", "cloud", "animation"
+]
+type ClaimKind = Literal["value", "ratio", "slope", "ridge", "leap"]
 
 
 def _require(kind: str, **values: object) -> None:
@@ -78,10 +80,14 @@ class FigureRequest(Query):
     predicted_label: str | None = None
     slope: Number | None = None
     slope_label: str | None = None
+    along: str | None = None  # the sweep variable that exponents are drawn against
+    marks: dict[str, tuple[Number, Number]] = {}
     lines: dict[str, str | float] = {}
 
     @pydantic.model_validator(mode="after")
     def _check_kind(self) -> Self:
+        if self.kind == "exponents":
+            _require(self.kind, x=self.x, along=self.along)
         if self.kind in ("ridge", "heatmap"):
             _require(self.kind, x=self.x, over=self.over)
         return self

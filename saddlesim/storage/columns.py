@@ -73,6 +73,7 @@ SPEEDUP = "speedup"
 AHEAD = "ahead"
 
 # Tables of tuned values.
+LEAPT = "with_leaps"  # whether some cell behind a row leapt; only in results that have such a cell
 AT_EDGE = "at_edge"  # whether some best value lies at an end of its grid
 EDGES = "edges"  # which ones do, in words
 

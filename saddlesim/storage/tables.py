@@ -98,6 +98,13 @@ class Tables:
         """The columns that tell cells apart: the labels, then the sweep's variables."""
         return [*columns.LABELS, *self.sweep_variables]
 
+    @cached_property
+    def leapt(self) -> np.ndarray:
+        """For each cell, whether its runs were free to leap. Results from before leaps lack the column."""
+        if columns.LEAP not in self.cells:
+            return np.full(len(self.cells), False)
+        return self.cells[columns.LEAP].to_numpy() > 0
+
     @property
     def milestones(self) -> list[str]:
         """The columns of the milestones."""

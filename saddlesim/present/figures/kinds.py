@@ -11,6 +11,7 @@ from saddlesim.analysis.curves import Answers
 from saddlesim.analysis.grouping import series
 from saddlesim.analysis.samples import of_cells
 from saddlesim.present.figures.cloud import draw_cloud
+from saddlesim.present.figures.exponents import draw_exponents
 from saddlesim.present.figures.heatmap import draw_heatmap
 from saddlesim.present.figures.labels import caption, escaped, label_log_axis
 from saddlesim.present.figures.panel import Panel
@@ -22,6 +23,7 @@ from saddlesim.present.figures.slopes import draw_slopes
 from saddlesim.present.figures.style import GUIDE_COLOUR
 from saddlesim.present.figures.survival import draw_survival
 from saddlesim.present.figures.trace import draw_trace
+from saddlesim.present.text_tables import WITH_LEAPS
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -32,6 +34,7 @@ MOST_SERIES = 24
 _DRAW: dict[str, Callable[[Panel], None]] = {
     "scaling": draw_scaling,
     "slopes": draw_slopes,
+    "exponents": draw_exponents,
     "ridge": draw_ridge,
     "heatmap": draw_heatmap,
     "survival": draw_survival,
@@ -40,7 +43,7 @@ _DRAW: dict[str, Callable[[Panel], None]] = {
     "cloud": draw_cloud,
     "animation": draw_contours,  # the dots are added when the frames are made
 }
-_KINDS_WITH_SWEPT_AXES = ("scaling", "slopes", "ridge", "heatmap")  # in the others, each cell is a series
+_KINDS_WITH_SWEPT_AXES = ("scaling", "slopes", "exponents", "ridge", "heatmap")  # in the others, each cell is a series
 _MOST_TICKED_TILES = 6
 _TITLE_CHARACTERS = 48
 
@@ -48,7 +51,7 @@ _TITLE_CHARACTERS = 48
 def _drop_excess_series(panel: Panel) -> None:
     request = panel.request
     if request.kind in _KINDS_WITH_SWEPT_AXES:
-        all_series = series(panel.tables, panel.positions, request.x, *request.tuned)
+        all_series = series(panel.tables, panel.positions, request.x, request.along, *request.tuned)
     else:
         all_series = series(panel.tables, panel.positions)
     if len(all_series) > MOST_SERIES:
@@ -89,6 +92,9 @@ def _set_ticks(panel: Panel) -> None:
 
 def _set_title(panel: Panel, name: dict[str, object]) -> None:
     parts = [escaped(panel.request.title or ""), caption(name)]
+    leapt = panel.tables.leapt[panel.positions]
+    if leapt.any() and WITH_LEAPS not in panel.legend.marks:
+        parts.append(WITH_LEAPS if leapt.all() else f"partly {WITH_LEAPS}")
     title = ", ".join(part for part in parts if part)
     pad = 13 if panel.request.lines else 6  # the labels of vertical lines lie between the title and the axes
     panel.ax.set_title(textwrap.fill(title, _TITLE_CHARACTERS), pad=pad)

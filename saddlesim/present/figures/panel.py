@@ -14,6 +14,7 @@ from saddlesim.analysis.grouping import series
 from saddlesim.present.figures.labels import axis_label, caption, escaped
 from saddlesim.present.figures.palette import Palette
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions
+from saddlesim.present.text_tables import WITH_LEAPS
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.scenario.section import Scale
 from saddlesim.storage import columns
@@ -75,7 +76,7 @@ class Panel:
         """The max_steps of every cell in the result, by position."""
         return self.tables.cells[columns.MAX_STEPS].to_numpy(float)
 
-    def _label(self, name: Mapping[str, object], position: int) -> str:
+    def label(self, name: Mapping[str, object], position: int) -> str:
         """A series that is alone in its panel has no name, and is labelled with its optimizer."""
         return caption(name or {columns.OPTIMIZER: self.tables.cells[columns.OPTIMIZER].iloc[position]})
 
@@ -87,14 +88,17 @@ class Panel:
         styles = Palette(self.tables).styles(names, positions)
         for name, position, style in zip(names, positions, styles, strict=True):
             style["marker"] = ""
-            yield self._label(name, position), position, style
+            label = self.label(name, position)
+            if self.tables.leapt[position] and not self.tables.leapt[self.positions].all() and columns.LEAP not in name:
+                label = f"{label}, {WITH_LEAPS}"
+            yield label, position, style
 
     def styled_curves(self) -> list[tuple[str, Curve, LineOptions]]:
         """The label, the curve and the style of every series, for kinds that draw one point for each x."""
         curves = self.answers.curves(self.positions)
         styles = Palette(self.tables).styles([curve.name for curve in curves], [curve.positions[0] for curve in curves])
         return [
-            (self._label(curve.name, curve.positions[0]), curve, style)
+            (self.label(curve.name, curve.positions[0]), curve, style)
             for curve, style in zip(curves, styles, strict=True)
         ]
 

@@ -9,11 +9,12 @@ from saddlesim.analysis.curves import Curve
 from saddlesim.present.figures.labels import escaped
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions
-from saddlesim.present.text_tables import AT_EDGE
+from saddlesim.present.text_tables import AT_EDGE, WITH_LEAPS
 
 INTERVAL_WIDTH = 0.9
 REFERENCE_LINE = LineOptions(color=GUIDE_COLOUR, linestyle=":", linewidth=1)
 _EDGE = LineOptions(linestyle="", marker="s", markersize=9, markerfacecolor="none", markeredgewidth=0.8)
+_LEAPT = LineOptions(linestyle="", markerfacecolor="white", markeredgewidth=0.8)
 _REFERENCE_LIFT = 1.8  # the factor by which the reference line clears the points
 
 
@@ -40,6 +41,13 @@ def mark_edges(panel: Panel, x: np.ndarray, y: np.ndarray, colour: ColorType) ->
     if np.isfinite(y).any():
         panel.ax.plot(x, y, **_EDGE | LineOptions(color=colour))
         panel.legend.add_mark(AT_EDGE, **_EDGE)
+
+
+def mark_leaps(panel: Panel, x: np.ndarray, y: np.ndarray, style: LineOptions) -> None:
+    """Make these points of a series hollow, since they rest on cells that leapt."""
+    if np.isfinite(y).any():
+        panel.ax.plot(x, y, **style | _LEAPT)
+        panel.legend.add_mark(WITH_LEAPS, **_LEAPT | LineOptions(marker="o"))
 
 
 def draw_best_places(panel: Panel, curve: Curve, style: LineOptions) -> None:

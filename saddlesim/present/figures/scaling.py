@@ -13,6 +13,7 @@ from saddlesim.present.figures.points import (
     draw_reference,
     keep_in_view,
     mark_edges,
+    mark_leaps,
 )
 from saddlesim.present.figures.style import LineOptions
 from saddlesim.storage import columns
@@ -74,6 +75,7 @@ def _draw_curve(panel: Panel, curve: Curve, style: LineOptions) -> None:
         heights = np.where(np.isfinite(curve.y[0]), curve.y[0], np.nan)
         panel.ax.hlines(heights, left, right, color=style["color"], linewidth=INTERVAL_WIDTH)
     mark_edges(panel, curve.x[curve.at_edge], curve.y[0][curve.at_edge], style["color"])
+    mark_leaps(panel, curve.x[curve.leapt], curve.y[0][curve.leapt], style)
     _mark_infinite(panel, curve, style)
     _mark_below_log_axis(panel, curve, style)
     if not curve.reduces:

@@ -12,6 +12,7 @@ from saddlesim.present.figures.points import (
     draw_points,
     keep_in_view,
     mark_edges,
+    mark_leaps,
 )
 
 
@@ -31,6 +32,8 @@ def draw_slopes(panel: Panel) -> None:
         draw_points(panel, x, slopes, style)
         at_edge = curve.at_edge[:-2] | curve.at_edge[1:-1] | curve.at_edge[2:]  # a slope rests on three points
         mark_edges(panel, x[at_edge], slopes.value[at_edge], style["color"])
+        leapt = curve.leapt[:-2] | curve.leapt[1:-1] | curve.leapt[2:]
+        mark_leaps(panel, x[leapt], slopes.value[leapt], style)
         panel.legend.add_series(label, **style)
         if request.predicted:
             predicted = panel.answers.numbers(request.predicted, curve.first_cells)

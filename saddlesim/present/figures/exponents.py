@@ -1,0 +1,40 @@
+"""The fitted exponent of y against x, for each value of another variable."""
+
+import numpy as np
+
+from saddlesim.analysis.censored import Estimate
+from saddlesim.analysis.curves import Curve
+from saddlesim.analysis.grouping import grouped, series
+from saddlesim.present.figures.labels import escaped
+from saddlesim.present.figures.palette import Palette
+from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.points import draw_points, mark_leaps
+from saddlesim.present.figures.style import LineOptions
+
+_STAR = LineOptions(linestyle="", marker="*", markersize=10, color="black")
+
+
+def draw_exponents(panel: Panel) -> None:
+    """Draw one point for each value of `along`, for each series. A fit with an unreached point is left out."""
+    request, answers = panel.request, panel.answers
+    assert request.x and request.along
+    panel.ax.set_xscale(request.x_scale or "linear")
+    panel.ax.set_yscale(request.y_scale or "linear")
+    subsets = series(panel.tables, panel.positions, request.x, request.along)
+    styles = Palette(panel.tables).styles([name for name, _ in subsets], [cells[0] for _, cells in subsets])
+    for (name, cells), style in zip(subsets, styles, strict=True):
+        curves = [Curve(answers, name, members) for _, members in grouped(panel.tables, cells, [request.along])]
+        curves.sort(key=lambda curve: answers.numbers(request.along, curve.positions)[0])
+        firsts = np.array([curve.positions[0] for curve in curves])
+        places = answers.numbers(request.along, firsts)
+        slopes = Estimate(*np.array([curve.slope(through_all=True) for curve in curves]).T)
+        draw_points(panel, places, slopes, style)
+        leapt = np.array([curve.leapt.any() for curve in curves])
+        mark_leaps(panel, places[leapt], slopes.value[leapt], style)
+        panel.legend.add_series(panel.label(name, cells[0]), **style)
+        if request.predicted:
+            panel.draw_predicted(places, answers.numbers(request.predicted, firsts), style["color"])
+    for label, place in request.marks.items():
+        panel.ax.plot(*place, **_STAR)
+        panel.legend.add_mark(escaped(label), **_STAR)
+    panel.label_axes(request.along, f"exponent of {request.x}")
