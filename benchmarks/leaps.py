@@ -81,7 +81,7 @@ def _log_quartiles(result: ss.Result) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _timed(runs: int, **keys: Any) -> tuple[ss.Result, float]:
-    """The result, and the processor's time for it, less that for planning and compiling."""
+    """The result, and the processor's time for it once its kernels are compiled."""
     keys |= {"runs": runs, "threads": 1, "progress": False}
     ss.simulate(max_steps=1, **keys)
     began = time.process_time()
@@ -102,13 +102,22 @@ def compare(optimizer: ss.Optimizer, case: dict[str, Any], runs: int) -> list[Ag
     return found
 
 
-def _compared(pair: tuple[str, str]) -> list[Agreement] | str:
-    case, method = pair
-    is_costly = case == "d = 10" and not getattr(METHODS[method], "diagonal", True)
+def _runs(case: str, method: str) -> int:
+    if case != "d = 10":
+        return 2048
+    has_full_matrix = method in ("full RMSProp", "ideal RMSProp", "large steps")
+    return 128 if has_full_matrix else 1024
+
+
+def _compared(pair: tuple[str, str]) -> tuple[list[Agreement] | str, float]:
+    """The agreements, or the reason for a refusal; and the processor's time for all that."""
+    (case, method), began = pair, time.process_time()
+    found: list[Agreement] | str
     try:
-        return compare(METHODS[method], CASES[case], runs=64 if is_costly else 512 if case == "d = 10" else 2048)
+        found = compare(METHODS[method], CASES[case], _runs(case, method))
     except ss.InputError as refusal:
-        return str(refusal).split("leap: ")[-1]
+        found = str(refusal).split("leap: ")[-1]
+    return found, time.process_time() - began
 
 
 def _described(found: Agreement) -> str:
@@ -119,12 +128,14 @@ def _described(found: Agreement) -> str:
 
 def leaps() -> None:
     print("For each leap: the largest difference of a quartile, its standard error, and the speed-up.")
-    pairs, agreements = list(product(CASES, METHODS)), []
+    pairs, agreements, total = list(product(CASES, METHODS)), [], 0.0
     with ProcessPoolExecutor(available_cores()) as pool:
-        for (case, method), found in zip(pairs, pool.map(_compared, pairs), strict=True):
+        for (case, method), (found, seconds) in zip(pairs, pool.map(_compared, pairs), strict=True):
             text = f"refused: {found[:60]}..." if isinstance(found, str) else "   ".join(map(_described, found))
             print(f"{case:15}{method:15}{text}", flush=True)
             agreements += [] if isinstance(found, str) else found
+            total += seconds
+    print(f"{total:.0f} s of processor time in all")
     for leap in LEAPS:
         chosen = [found for found in agreements if found.leap == leap]
         differences = np.concatenate([found.differences.ravel() for found in chosen])

@@ -87,10 +87,11 @@ class Optimizer(Component):
         """A copy for step t, whose `eta` is the size of that step."""
         now = super().at(t, x)
         now.ordinary_eta = now.eta
-        now.eta = now._eta_of_step(t)
+        now.eta = now.eta_of_step(t)
         return now
 
-    def _eta_of_step(self, t: Real) -> Real:
+    def eta_of_step(self, t: Real) -> Real:
+        """`ordinary_eta`, or `large_step` if t is a multiple of its period."""
         if self.large_step is None or self.large_step_every is None:
             return self.ordinary_eta
         return np.where(t % self.large_step_every == 0, self.large_step, self.ordinary_eta)

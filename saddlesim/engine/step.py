@@ -79,7 +79,7 @@ class Step:
         self.here = cell.iterate(run.x, t, streams)
         optimizer = cell.optimizer.at(t, run.x)
         if run.phase is not None:
-            optimizer.eta = optimizer._eta_of_step(run.phase + 1)
+            optimizer.eta = optimizer.eta_of_step(run.phase + 1)
         self.cell = replace(
             cell,
             noise=self.here.own_noise,

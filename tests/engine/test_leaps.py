@@ -120,6 +120,11 @@ def test_leap_is_a_column_and_part_of_the_identity():
     pd.testing.assert_frame_equal(rows(result)[:12], rows(exact))
 
 
+def test_batches_leap_under_sgd():
+    case = {"landscape": ss.PhaseRetrieval(d=2), "stop": ss.SecondOrder(0.05)}
+    assert all(found.holds for found in compare(ss.SGD(5e-5), case, runs=256))
+
+
 class Halved(ss.Optimizer):
     def direction(self, g, here):
         return g / 2

@@ -43,7 +43,7 @@ class Dynamics:
         optimizer.checked("diffusion_limit", limit.preconditioner, (cell.d,), (cell.d, cell.d))
         return cls(here, optimizer.eta, limit)
 
-    @cached_property
+    @property
     def A(self) -> Array:
         return self.limit.preconditioner
 

@@ -38,7 +38,7 @@ def _refuse_batches_in_order(cell: Cell, layout: Layout) -> None:
     t = Slot(STEPS)
     batch = cell.landscape.draw(read(t), Stream(read(layout.streams["minibatch"])))
     nodes = [node_of(leaf) for leaf in leaves(batch).values() if hasattr(leaf, "__array__")]
-    if apply(t) in in_order(nodes):
+    if any(node.operation == t for node in in_order(nodes)):
         raise InputError(
             f"leap: the batches of {cell.landscape.name} depend on t, and a leap needs independent ones; "
             "draw them at random, or set leap = 0"
