@@ -61,6 +61,16 @@ def test_a_rule_that_only_a_rare_swing_meets_is_not_leapt_over():
     assert steps.mean() == pytest.approx(mean, rel=0.25)
 
 
+def test_a_ridge_on_a_flat_plain_is_not_leapt_over():
+    ridge = ss.Formula("0.002 * exp(-((abs(x1) - 0.1) / 0.01)^2)")
+    eta, keys = 1e-3, {"noise": ss.Gaussian(), "stop": ss.Distance(0.2), "milestones": [], "runs": 1500}
+    steps = saddle(landscape=ridge, optimizer=ss.SGD(eta), leap=0.03, **keys).runs["steps"]
+    y = np.linspace(0, 0.2, 2001)
+    density = np.exp(-2 * 0.002 * np.exp(-(((y - 0.1) / 0.01) ** 2)) / eta)
+    mean = np.trapezoid(integrate.cumulative_trapezoid(density, y, initial=0) / density, y) * 2 / eta**2
+    assert steps.mean() == pytest.approx(mean, rel=0.08)
+
+
 def test_x_at_the_budget_has_the_law_of_the_steps():
     eta, steps = 1e-7, 12_345_678
     x = rows(saddle(start=[1e-3, 0], max_steps=steps, runs=4000))

@@ -21,7 +21,7 @@ from saddlesim.engine.leaps.probes import probe
 _SHORTEST = 32.0  # a leap costs about as much as so many steps
 _LEAPS_IN_A_PERIOD = 16  # with large steps any closer, changing kernels for each costs more than leaps save
 _MEMORIES = 5  # after so many lengths of its memory, an average has forgotten
-_SHARE_OF_AGE = 4  # times `leap`. Probes see only the end, so this bounds what a leap can pass over unseen.
+_SHARE_OF_AGE = 2  # times `leap`. Probes see only the end, so this bounds what a leap can pass over unseen.
 _STIFFEST_RATE = 0.25  # beyond it the steps are not small
 _SETTLED_DEVIATIONS = 5  # a mode that is within so many deviations of its resting point only jitters
 _FASTEST_LAG = 3  # times `leap`: how much A may change within its lag

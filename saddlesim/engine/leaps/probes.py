@@ -1,4 +1,4 @@
-"""How well the linear steps hold over a leap, judged at two points where it might end.
+"""How well the linear steps hold over a leap, judged at four points where it might end.
 
 The probes have draws of their own. If the leap's own draw decided whether it is taken, the runs would be biased.
 """
@@ -14,7 +14,10 @@ from saddlesim.components.component import State
 from saddlesim.components.matrices import diagonal, diagonal_of_sandwich, product, times
 from saddlesim.engine.leaps.linear import Dynamics, Linear, Move
 
-_SIDES = np.array([[1.0], [-1.0]])
+# In deviations. The inner pair measures the error. The outer pair finds a wall or a ridge that only a long draw would
+# meet, and is allowed as much more error as a smooth f gives it.
+_OUTER = 2.5
+_SIDES = np.array([[1.0], [-1.0], [_OUTER], [-_OUTER]])
 _TINY = 1e-300
 _ROUNDING = 1e-12  # a move of this share of x is not worth getting right
 _AT_REST = 1e-4  # a mode that is this much slower than the fastest is held to that speed, and not to its own
@@ -28,7 +31,7 @@ class Findings(NamedTuple):
     error
         The largest relative change that the linear steps leave out: of the drift, the noise or A.
     defect
-        For each mode, the drift that they leave out, on average over the probes.
+        For each mode, the drift that they leave out, on average over the inner probes.
     trend, jitter
         For each mode, the relative change of A that the probes agree on, and half of their difference.
     """
@@ -64,7 +67,7 @@ def _speeds(linear: Linear, t: Real) -> Array:
 
 
 def probe(cell: Cell, state: State, start: Dynamics, linear: Linear, move: Move, t: Real, signs: Array) -> Findings:
-    """Look at the mean end of a leap, at step t, plus and minus one deviation in the direction of some signs."""
+    """Look at the mean end of a leap, at step t, and either side of it in the direction of some signs."""
     x, aside = start.here.x, times(move.root, signs)
 
     def on_side(side: Array) -> list[Array]:
@@ -78,6 +81,10 @@ def probe(cell: Cell, state: State, start: Dynamics, linear: Linear, move: Move,
     of_A = _relative_changes(gains, diagonal_of_sandwich(linear.to_modes, start.A))
     of_noise = _relative_changes(scatters, diagonal(linear.scatter))
     by_rounding = _ROUNDING * times(np.abs(linear.to_modes), np.abs(x)) / move.gains
-    of_drift = np.max(np.abs(defects) / (_speeds(linear, t) + by_rounding))
-    error = np.maximum(of_drift, np.maximum(_weak_error(of_noise), _weak_error(of_A)))
+    of_drift = np.abs(defects) / (_speeds(linear, t) + by_rounding)
+    inner, outer = (
+        np.maximum(np.max(of_drift[pair]), np.maximum(_weak_error(of_noise[pair]), _weak_error(of_A[pair])))
+        for pair in (slice(0, 2), slice(2, 4))
+    )
+    error = np.maximum(inner, outer / _OUTER**2)
     return Findings(error, (defects[0] + defects[1]) / 2, *_trend_and_jitter(of_A))
