@@ -64,7 +64,7 @@ def test_the_reference_is_complete():
 
 def test_the_architectures_excerpts_are_real():
     scenario = Scenario.read({"landscape": ss.Staib(d=10), "optimizer": ss.RMSProp(), "noise": ss.Gaussian()})
-    kernel, _ = prepare(scenario).groups[0].group.kernels(32)
+    kernel = prepare(scenario).groups[0].group.kernels(32).step
     files = ("optimizers/rmsprop.py", "compiler/operations/functions.py")
     sources = kernel.source.text + "".join((ROOT / "saddlesim" / name).read_text("utf-8") for name in files)
     excerpts = re.findall(r"excerpt -->\n```python\n(.*?)^```", text("architecture.md"), re.DOTALL | re.MULTILINE)
