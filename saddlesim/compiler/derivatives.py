@@ -5,6 +5,7 @@ variable's place. Calls nest, and a nested one is left as the rules give it, wit
 """
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Shape, Truth
+from saddlesim.compiler.blame import is_users_module
 from saddlesim.compiler.frontend.array import Traced, result
 from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.frontend.interception import tracing
@@ -41,9 +43,18 @@ class _Graph(NamedTuple):
     requirements: list[Requirement]
 
 
+def _users_namespaces(function: Function) -> list[dict[str, object]]:
+    """The globals of the user's classes behind a method, or behind a function that a method has defined."""
+    owner = getattr(function, "__self__", None)
+    if inspect.isfunction(function):
+        owner = inspect.getclosurevars(function).nonlocals.get("self")
+    names = {base.__module__ for base in type(owner).__mro__}
+    return [vars(sys.modules[name]) for name in names if is_users_module(name) and name in sys.modules]
+
+
 def _graph(function: Function, shape: Shape, build: _Build) -> _Graph:
     argument = variable(shape)
-    with tracing() as current:
+    with tracing(_users_namespaces(function)) as current:
         first = len(current.requirements)
         output = rolled(cast(node_of(function(result(argument))), REAL))
         requirements = current.requirements[first:]

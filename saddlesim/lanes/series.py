@@ -35,6 +35,8 @@ SIN = _economised(lambda k: Fraction(-((-1) ** k), factorial(2 * k + 3)), 6, "0"
 COS = _economised(lambda k: Fraction(-((-1) ** k), factorial(2 * k + 2)), 7, "0", "0.617")
 # atan(u) = u + u^3 ATAN(u^2), for |u| <= 7 / 16
 ATAN = _economised(lambda k: Fraction(-((-1) ** k), 2 * k + 3), 12, "0", "0.1915", spare=12)
+# erf(x) = 2 / sqrt(pi) x ERF(x^2), for |x| <= 1 / 2
+ERF = _economised(lambda k: Fraction((-1) ** k, factorial(k) * (2 * k + 1)), 10, "0", "0.25")
 
 # For normal draws, in float32. -2 log(1 + t) = t MINUS_TWO_LOG(t), for sqrt(1/2) <= 1 + t <= sqrt(2)
 MINUS_TWO_LOG = _economised(lambda k: Fraction(-2 * (-1) ** k, k + 1), 8, "-0.293", "0.4143", spare=14)

@@ -8,6 +8,7 @@ from numba import cfunc, types
 from saddlesim.lanes.division import *
 from saddlesim.lanes.eigen import *
 from saddlesim.lanes.elimination import *
+from saddlesim.lanes.error_function import erf, erfc
 from saddlesim.lanes.exponential import *
 from saddlesim.lanes.householder import qr
 from saddlesim.lanes.indexing import *

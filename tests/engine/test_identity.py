@@ -77,7 +77,7 @@ def above_in_plain_python(threshold):
 
 
 def through_scipy(level):
-    return reports(lambda self: scipy.special.erf(self.last / self.level), level)
+    return reports(lambda self: scipy.special.j0(self.last / self.level), level)
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,13 @@ import numpy as np
 
 from saddlesim.compiler.blame import is_users
 from saddlesim.compiler.frontend.recording import CURRENT, Recording, recording
+from saddlesim.compiler.frontend.rules import special
 from saddlesim.compiler.frontend.rules.arranging import joined_by
 from saddlesim.compiler.frontend.rules.calling import call
 
 # These are also wrapped under the names that `from numpy import zeros` gives them.
 _CREATORS = (np.zeros, np.ones, np.empty, np.full, np.eye, np.identity, np.arange, np.linspace, np.array, np.asarray)
+_MODULES = ("numpy", "numpy.linalg", "scipy.special")
 _JOINERS = ("r_", "c_")
 _ONE_AT_A_TIME = threading.RLock()
 _SUBSTITUTES: ContextVar[Mapping[Callable, Callable] | None] = ContextVar("substitutes", default=None)
@@ -96,7 +98,7 @@ class _InterceptedModule(ModuleType):
 def _intercepting(functions: Collection[object], namespaces: Iterable[dict[str, object]]) -> Iterator[None]:
     """Intercept NumPy's attributes, and these functions under whatever names the namespaces have for them."""
     with _ONE_AT_A_TIME, ExitStack() as undo:
-        for module in (np, np.linalg):
+        for module in filter(None, map(sys.modules.get, _MODULES)):
             undo.callback(setattr, module, "__class__", type(module))
             module.__class__ = _InterceptedModule
         for namespace in namespaces:
@@ -116,7 +118,7 @@ def tracing(namespaces: Iterable[dict[str, object]] = ()) -> Iterator[Recording]
     if (current := CURRENT.get()) is not None:
         yield current
         return
-    with _intercepting(_CREATORS, namespaces), recording() as current:
+    with _intercepting([*_CREATORS, *special.registered()], namespaces), recording() as current:
         yield current
 
 

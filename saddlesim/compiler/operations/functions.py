@@ -114,6 +114,17 @@ def _ldexp(a: Node, exponent: Node) -> Operand:
     return a * 2.0**third * 2.0**third * 2.0 ** (bounded - 2 * third)
 
 
+def _error_function(name: str, slope_at_zero: float) -> Function:
+    def meaning(a: np.ndarray) -> np.ndarray:
+        from scipy import special
+
+        return getattr(special, name)(a)
+
+    meaning.__name__ = name
+    derivatives = [lambda s, y, a: s * slope_at_zero * np.exp(-a * a)]
+    return Function(meaning, f"{name}({{0}})", derivatives=derivatives, saturates=(0,))
+
+
 def fused_multiply_add(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
     return a * b + c
 
@@ -264,6 +275,8 @@ COMPOSITES: dict[np.ufunc, Callable[..., Operand]] = {
 
 # Of `scipy.special`, by name, since importing it would slow every start.
 SCIPY_COMPOSITES: dict[str, Callable[..., Operand]] = {
+    "erf": _error_function("erf", 2 / np.sqrt(np.pi)),
+    "erfc": _error_function("erfc", -2 / np.sqrt(np.pi)),
     "expit": lambda a: 1 / (1 + np.exp(-a)),
     "log_expit": lambda a: -np.logaddexp(0.0, -a),
     "logit": lambda a: np.log(a / (1 - a)),
