@@ -8,6 +8,7 @@ import pytest
 from compiler.frontend_cases import assert_alike, assert_as_numpy, is_in_kernel_types, lines, on_numpy, on_traced
 
 from saddlesim.compiler.frontend.array import _METHODS, RULES, Traced
+from saddlesim.compiler.frontend.rules import special
 from saddlesim.compiler.graph import ELEMENTWISE
 
 # In each case, `a` is each of these in turn, as far as NumPy takes it.
@@ -173,6 +174,12 @@ PRODUCTS += lines("""
     np.cov(A), np.cov(A, rowvar=False, bias=True), np.cov(x, ddof=0), np.cov(x, i), np.corrcoef(x, y), np.corrcoef(A.T)
 """)
 
+FACTORISING = lines("""
+    np.linalg.solve(S, p), np.linalg.inv(S), np.linalg.det(S), np.linalg.slogdet(S), np.linalg.cholesky(S @ S.T)
+    np.linalg.eigh(S), np.linalg.eigvalsh(S), np.linalg.svd(A.T), np.linalg.svdvals(A), np.linalg.qr(A)
+    np.linalg.pinv(A), np.linalg.lstsq(A, p)[0], np.linalg.cond(S), np.linalg.matrix_rank(A)
+""")
+
 METHODS = for_each(
     "all any argmax argmin conj conjugate cumprod cumsum max mean min prod ravel squeeze std sum var "
     "diagonal trace flatten copy tolist item view",
@@ -196,7 +203,7 @@ if np.lib.NumpyVersion(np.__version__) >= "2.1.0":
 if np.lib.NumpyVersion(np.__version__) >= "2.2.0":
     PRODUCTS += ["np.matvec(T, A[0]), np.vecmat(p, T)"]
 
-CASES = REDUCING + ORDERING + ARRANGING + CREATING + INDEXING + POINTWISE + PRODUCTS + METHODS
+CASES = REDUCING + ORDERING + ARRANGING + CREATING + INDEXING + POINTWISE + PRODUCTS + FACTORISING + METHODS
 UFUNCS = [function for function in ELEMENTWISE if isinstance(function, np.ufunc)]
 
 
@@ -238,7 +245,7 @@ def test_every_rule_has_a_case():
     called = {eval(name) for name in re.findall(r"np\.[\w.]+(?=\()", "\n".join(CASES))}
     called |= {getattr(np.ufunc, f.__name__) for f in called if isinstance(getattr(f, "__self__", None), np.ufunc)}
     spelled_as_syntax = {operator.call, operator.getitem, operator.setitem, np.ufunc.__call__}
-    assert not set(RULES) - called - spelled_as_syntax
+    assert not set(RULES) - called - spelled_as_syntax - set(special.registered())  # those have their own tests
 
 
 def test_every_method_has_a_case():
