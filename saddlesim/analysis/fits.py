@@ -8,6 +8,8 @@ import numpy as np
 
 _ROWS_AT_ONCE = 64  # a large sweep has many points
 
+_MOST_UNEVEN = 2.5  # across a much wider gap, a parabola can dip far below all that was measured
+
 
 def log(values: np.ndarray) -> np.ndarray:
     """The logarithm, with NaN for whatever a logarithmic axis cannot hold."""
@@ -74,7 +76,7 @@ def lowest(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where y is least and its value there, from a parabola in logarithms through three points.
 
     x is sorted and positive. A least value at either end of the range has no known place, which is
-    then NaN. Where no parabola can be drawn, the least point itself is given.
+    then NaN. Where no parabola can be drawn or trusted, the least point itself is given.
     """
     rows = np.arange(len(draws))
     best = np.argmin(draws, axis=1)
@@ -84,12 +86,21 @@ def lowest(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     middle = np.clip(best, 1, len(x) - 2)
     three = np.array([middle - 1, middle, middle + 1])
     with np.errstate(all="ignore"):
-        log_place, log_value = _vertex(log(x[three]), log(draws[rows, three]))
+        # A decay rate such as 0.9, 0.99, 0.999 is spaced by its distance from 1.
+        is_decay = _unevenness(log(1 - x)).max() < _unevenness(log(x)).max()
+        axis = log(1 - x if is_decay else x)
+        log_place, log_value = _vertex(axis[three], log(draws[rows, three]))
         is_inner = best == middle
-        has_vertex = is_inner & np.isfinite(log_place)
-        place = np.where(has_vertex, np.exp(log_place), x[best])
+        has_vertex = is_inner & np.isfinite(log_place) & (_unevenness(axis)[middle - 1] <= _MOST_UNEVEN)
+        place = np.where(has_vertex, 1 - np.exp(log_place) if is_decay else np.exp(log_place), x[best])
         value = np.where(has_vertex, np.exp(log_value), least)
     return np.where(is_inner & np.isfinite(least), place, np.nan), value
+
+
+def _unevenness(axis: np.ndarray) -> np.ndarray:
+    """For each inner point, its wider gap to a neighbour over its narrower one."""
+    gaps = np.abs(np.diff(axis))
+    return np.maximum(gaps[1:] / gaps[:-1], gaps[:-1] / gaps[1:])
 
 
 def _vertex(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -39,3 +39,14 @@ def test_there_is_no_local_slope_beside_a_point_that_was_not_reached():
     inner, slopes = fits.local_slopes(x, np.array([[1, 4, 16, 64, np.inf]]))
     assert inner.tolist() == [2, 4, 8]
     np.testing.assert_allclose(slopes, [[2, 2, np.nan]])
+
+
+def test_the_least_over_decay_rates_is_found_by_their_distance_from_1():
+    beta = 1 - np.logspace(-1, -5, 5)
+    place, least = fits.lowest(beta, np.array([2 * np.exp(np.log((1 - beta) / 2e-4) ** 2)]))
+    np.testing.assert_allclose([1 - place[0], least[0]], [2e-4, 2])
+
+
+def test_no_parabola_is_drawn_across_a_gap_in_the_grid():
+    place, least = fits.lowest(np.array([1e-8, 1.0, 1.1]), np.array([[3.0, 1.0, 2.0]]))
+    assert (place[0], least[0]) == (1, 1)
