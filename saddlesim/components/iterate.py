@@ -1,13 +1,15 @@
 """One point of one run, as components see it."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from functools import cached_property
 
 import numpy as np
 
 from saddlesim.arrays import Array, Random, Real
-from saddlesim.compiler.values import own_copy
+from saddlesim.compiler.values import as_array, own_copy
 from saddlesim.components.landscape import Batch, Landscape
+from saddlesim.components.nesting import vars_of
 from saddlesim.components.noise import Noise
 from saddlesim.components.point import Point
 from saddlesim.components.rotation import Frame, TurnedLandscape
@@ -38,6 +40,16 @@ class Iterate:
         The landscape, whose methods take other points in the same frame.
     own_frame : Point
         The point in the landscape's own frame, for tests that turning does not affect.
+
+    Examples
+    --------
+    `g_at`, `gradient_at`, `f_at` and `hessian_times` look beyond the point itself:
+
+    >>> import saddlesim as ss
+    >>> class Extragradient(ss.Optimizer):
+    ...     def direction(self, g, here):
+    ...         return here.g_at(here.x - self.eta * g)
+    >>> result = ss.simulate(ss.Staib(), Extragradient(0.01), noise=ss.Gaussian(), max_steps=1000)
     """
 
     def __init__(
@@ -50,19 +62,21 @@ class Iterate:
         streams: Mapping[str, Random] | None = None,
     ) -> None:
         self._frame = Frame(rotation)
-        self._x, self._streams = x, streams
+        self._x, self.streams = x, streams
         self.t, self.d = t, len(x)
         self.landscape = landscape if rotation is None else TurnedLandscape(landscape, self._frame)
         self.own_frame = Point(landscape, self._frame.turned_back(x))
-        self.own_noise = None if noise is None else noise.at(t, self.own_frame.x)
+        self._noise = noise
+        self.own_noise = None if noise is None else noise.at(t, self.own_frame.x).with_landscape(landscape)
+        self._noise_without_state = {} if noise is None else vars_of(self.own_noise)
 
     def _handed_out[T](self, value: T) -> T:
         return own_copy(value, like=self._x)
 
     def _stream(self, purpose: str) -> Random:
-        if self._streams is None:
+        if self.streams is None:
             raise InputError("there is nothing to draw from before the first step; draw when here.t == 1 instead")
-        return self._streams[purpose]
+        return self.streams[purpose]
 
     @property
     def x(self) -> Array:
@@ -142,26 +156,77 @@ class Iterate:
     def _batch(self) -> Batch:
         return self.own_frame.landscape.draw(self.t, self._stream("minibatch"))
 
+    def _sample(self, noise: Noise, point: Point, random: Random) -> Array:
+        return noise.checked("sample", noise.sample(point.x.copy(), random), (self.d,))
+
     @cached_property
     def _added_noise(self) -> Array | None:
-        noise = self.own_noise
-        if noise is None:
+        if self.own_noise is None:
             return None
-        return noise.checked("sample", noise.sample(self.own_frame.x.copy(), self._stream("noise")), (self.d,))
+        random, stateless = self._stream("noise"), self._noise_without_state
+        attributes = vars_of(self.own_noise).items()
+        state = {name: value for name, value in attributes if name not in stateless or stateless[name] is not value}
+        self._before_the_noise = deepcopy((state, random))
+        return self._sample(self.own_noise, self.own_frame, random)
+
+    def _added_noise_at(self, point: Point) -> Array | None:
+        """What the noise would have drawn at another point, from the same state and the same random numbers."""
+        if self._noise is None:
+            return None
+        state, random = deepcopy(self._before_the_noise)
+        noise = self._noise.at(self.t, point.x).with_landscape(point.landscape)
+        for name, value in state.items():
+            setattr(noise, name, value)
+        return self._sample(noise, point, random)
+
+    def _gradient_of_batch(self, point: Point) -> Array:
+        landscape = point.landscape
+        if not landscape.sampled:
+            return point.gradient
+        return landscape.checked("batch_gradient", landscape.batch_gradient(point.x.copy(), self._batch), (self.d,))
 
     @cached_property
     def _g(self) -> Array:
-        landscape = self.own_frame.landscape
-        if landscape.sampled:
-            g = landscape.batch_gradient(self.own_frame.x.copy(), self._batch)
-            g = landscape.checked("batch_gradient", g, (self.d,))
-        else:
-            g = self.own_frame.gradient
+        g = self._gradient_of_batch(self.own_frame)
         return self.turned(g if self._added_noise is None else g + self._added_noise)
 
     @property
     def g(self) -> Array:
         return self._handed_out(self._g)
+
+    def _own_vector(self, vector: Array, method: str) -> Array:
+        """A method's argument, in the landscape's own frame."""
+        vector = as_array(vector)
+        if np.shape(vector) != (self.d,):
+            raise InputError(f"here.{method} takes a vector of shape ({self.d},), not of shape {np.shape(vector)}")
+        return self._frame.turned_back(self._handed_out(vector).astype(float))
+
+    def _point(self, x: Array, method: str) -> Point:
+        return Point(self.own_frame.landscape, self._own_vector(x, method))
+
+    def g_at(self, x: Array) -> Array:
+        """This step's stochastic gradient at another point: with the same batch, and the same random draws.
+
+        A noise that depends on x is taken at that point. One with a state still moves on only once in a step.
+        """
+        _ = self._g  # it makes the step's draws, if they are not made yet
+        point = self._point(x, "g_at")
+        g, noise = self._gradient_of_batch(point), self._added_noise_at(point)
+        return self._handed_out(self.turned(g if noise is None else g + noise))
+
+    def gradient_at(self, x: Array) -> Array:
+        """The true gradient at another point."""
+        return self._handed_out(self.turned(self._point(x, "gradient_at").gradient))
+
+    def f_at(self, x: Array) -> Real:
+        """The true f at another point."""
+        return self._point(x, "f_at").f
+
+    def hessian_times(self, v: Array) -> Array:
+        """The true Hessian here, times a vector. Unless the landscape gives `hessian_at`, no matrix is formed."""
+        landscape = self.own_frame.landscape
+        product = landscape.hessian_times(self.own_frame.x.copy(), self._own_vector(v, "hessian_times"))
+        return self._handed_out(self.turned(landscape.checked("hessian_times", product, (self.d,))))
 
     def loss(self, x: Array) -> Real:
         """This step's loss at any point. Its gradient here is `g`, so added noise is a linear term."""

@@ -1,10 +1,14 @@
 """What a noise must or may define."""
 
+from typing import Self
+
 import numpy as np
 
 from saddlesim.arrays import Array, Random, Real
 from saddlesim.components.component import Component
 from saddlesim.components.inheritance import ANY_HELPER
+from saddlesim.components.landscape import Landscape
+from saddlesim.errors import InputError
 
 
 class Noise(Component):
@@ -12,6 +16,7 @@ class Noise(Component):
 
     A noise defines `sample`. `ideal_rmsprop`, `init = "exact"` and theory also need its `covariance`.
     One that is correlated in time names what it remembers in `initial_state`.
+    One that depends on f or its derivatives reads them from `self.landscape`.
     Leaps need the `covariance` too. Under RMSProp and Adam they also need `symmetric` and `largest_kurtosis`.
 
     Examples
@@ -36,6 +41,20 @@ class Noise(Component):
         "largest_kurtosis": ("sample", ANY_HELPER),
     }
     symmetric = False  # a draw is as likely as its negative
+
+    _landscape: Landscape | None = None
+
+    @property
+    def landscape(self) -> Landscape:
+        """The cell's landscape, with `value`, `gradient` and `hessian_at`. It and x are in one frame."""
+        if self._landscape is None:
+            raise InputError("a noise has self.landscape only in sample, covariance and initial_state")
+        return self._landscape
+
+    def with_landscape(self, landscape: Landscape) -> Self:
+        """Give a landscape to this copy of the noise, which is one from `at`."""
+        self._landscape = landscape
+        return self
 
     def sample(self, x: Array, random: Random) -> Array:
         """One draw at x, from the run's own stream."""

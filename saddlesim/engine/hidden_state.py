@@ -76,7 +76,7 @@ def _snapshot(component: Component, state: State) -> dict[str, list[object]]:
     return {
         name: [value] if type(value) in _IMMUTABLE else list(_contents(value, set()))
         for name, value in attributes.items()
-        if name not in state
+        if name not in state and name != "_landscape"  # a noise's landscape is watched under its own name
     }
 
 

@@ -15,6 +15,7 @@ from saddlesim.compiler.streams import Stream
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component, State
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.noise import Noise
 from saddlesim.components.stop import Stop
 from saddlesim.engine.hidden_state import refusing_changes
 from saddlesim.errors import InputError
@@ -50,6 +51,8 @@ def _check_names(component: Component, state: State) -> None:
 def first_state(component: Component, here: Iterate, x: Array) -> State:
     """A component's state at the start, which is `here`, at x."""
     at_start = component.at(1.0, x)
+    if isinstance(at_start, Noise):
+        at_start.with_landscape(here.own_frame.landscape)
     if component.is_built_in():
         state = at_start.initial_state(here)
     else:

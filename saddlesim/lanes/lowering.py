@@ -112,6 +112,13 @@ class _Lowerer:
                 builder.position_at_end(top)
                 self._statements(body)
                 builder.branch(top)
+            case ast.While(test, body):
+                top = builder.append_basic_block("turn")
+                builder.branch(top)
+                builder.position_at_end(top)
+                with builder.if_then(self._expression(test).value):
+                    self._statements(body)
+                    builder.branch(top)
             case ast.Return(ast.expr() as value):
                 self.assign("return", self._expression(value))
                 builder.branch(self._exit)

@@ -17,6 +17,7 @@ from saddlesim.compiler.backend.statements import (
     RowLoop,
     Schedule,
     Value,
+    WhileLoop,
     Whole,
 )
 from saddlesim.compiler.operations.indexing import Concatenate, Scatter
@@ -50,7 +51,7 @@ class _Placer:
     def __init__(self, allocator: Allocator) -> None:
         self._allocator = allocator
         self._scratch: dict[int, list[Buffer]] = defaultdict(list)  # by size
-        self._awaited: list[Buffer] = []  # those that the open branches will leave their results in
+        self._awaited: list[Buffer] = []  # those that the open branches and loops will leave their results in
 
     def _fresh(self, value: Value) -> Place:
         """Rows that nothing has used, for an array that may be written before its own statement."""
@@ -103,6 +104,19 @@ class _Placer:
             assert result.place
             _put(result, result.place)
 
+    def _while_loop(self, loop: WhileLoop) -> None:
+        arrays = [pair for pair in zip(loop.carried, loop.results, strict=True) if pair[0].node.shape]
+        awaited_before = len(self._awaited)
+        for carried, _ in arrays:
+            place = self._vacant(carried)
+            _put(carried, place)
+            self._awaited.append(place.buffer)
+        self.block(loop.body)
+        del self._awaited[awaited_before:]
+        for carried, result in arrays:
+            assert carried.place
+            _put(result, carried.place)
+
     def block(self, block: Block) -> None:
         segments = self._segments(block)
         targets = {source: target.place for target, source in block.stores}
@@ -130,6 +144,8 @@ class _Placer:
                     place(result, entry_wise=False)
             elif isinstance(statement, Branch):
                 self._branch(statement)
+            elif isinstance(statement, WhileLoop):
+                self._while_loop(statement)
             else:
                 assert isinstance(statement, RowLoop)
                 for result in statement.results:

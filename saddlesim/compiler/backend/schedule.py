@@ -19,10 +19,11 @@ from saddlesim.compiler.backend.statements import (
     Statement,
     Strided,
     Value,
+    WhileLoop,
     Whole,
 )
 from saddlesim.compiler.graph import BOOLEAN, Constant, Node, Part, apply, eager_inputs, in_order, parts
-from saddlesim.compiler.operations.control import ForEachRow, Region, When
+from saddlesim.compiler.operations.control import ForEachRow, Region, Repeat, When
 from saddlesim.compiler.operations.elementwise import Map
 from saddlesim.compiler.operations.functions import fused_multiply_add
 from saddlesim.compiler.operations.indexing import Gather
@@ -85,7 +86,7 @@ class _Scheduler:
     def _visible_in(self, region: Node, computed: Iterable[Node]) -> set[Node]:
         """Of what has been computed outside a region, that which its body reads and does not make again."""
         handed_in = set(eager_inputs(region))
-        is_loop = isinstance(region.operation, ForEachRow)
+        is_loop = isinstance(region.operation, ForEachRow | Repeat)
         return {node for node in computed if is_loop or node in handed_in or not self._is_remade_in_a_branch(node)}
 
     def _stages(self, outputs: Sequence[Node], scope: Scope) -> list[list[Node]]:
@@ -138,11 +139,10 @@ class _Scheduler:
         time = next(self._clock)
         return Loop(time, shape, [self._instruction(node, time, scope) for node in nodes])
 
-    def _body(self, region: Node, scope: Scope, targets: list[Value], row: Value | None = None) -> Block:
+    def _body(self, region: Node, scope: Scope, targets: list[Value], variables: Sequence[Value] = ()) -> Block:
         assert isinstance(region.operation, Region)
         inner = {node: scope[node] for node in self._visible_in(region, scope)}
-        if row is not None:
-            inner[row.node] = row
+        inner.update({variable.node: variable for variable in variables})
         return self._block(list(zip(targets, region.operation.body(region), strict=True)), inner)
 
     def _branch(self, node: Node, operation: When, scope: Scope) -> Branch:
@@ -159,13 +159,24 @@ class _Scheduler:
     def _row_loop(self, node: Node, operation: ForEachRow, scope: Scope) -> RowLoop:
         time, row = next(self._clock), Value(node.inputs[0], last_read_at=inf)
         matrix = self._read(scope[node.inputs[1]], time)
-        body = self._body(node, scope, [Value(result) for result in operation.body(node)], row)
+        body = self._body(node, scope, [Value(result) for result in operation.body(node)], [row])
+        return RowLoop(matrix, row, self._results(node, self._end_of_loop(time, scope), scope), body)
+
+    def _while_loop(self, node: Node, operation: Repeat, scope: Scope) -> WhileLoop:
+        time = next(self._clock)
+        first_values = [self._read(scope[first], time) for first in operation.first_values(node)]
+        carried = [Value(variable, made_at=time) for variable in operation.variables(node)]
+        start = next(self._clock)
+        body = self._body(node, scope, carried, carried)
+        return WhileLoop(carried, first_values, self._results(node, self._end_of_loop(start, scope), scope), body)
+
+    def _end_of_loop(self, start: int, scope: Scope) -> int:
+        """What a body reads from outside, it reads again at the next turn, and so until this time."""
         end = next(self._clock)
-        # What the body reads from outside, it reads again at the next turn.
         for value in (*scope.values(), *self._slots.values()):
-            if value.root.last_read_at >= time:
+            if value.root.last_read_at >= start:
                 self._read(value, end)
-        return RowLoop(matrix, row, self._results(node, end, scope), body)
+        return end
 
     def _statement(self, node: Node, scope: Scope) -> Statement | None:
         """The statement for a node that has no loop to share; None if it needs no code."""
@@ -180,6 +191,8 @@ class _Scheduler:
             return self._branch(node, operation, scope)
         elif isinstance(operation, ForEachRow):
             return self._row_loop(node, operation, scope)
+        elif isinstance(operation, Repeat):
+            return self._while_loop(node, operation, scope)
         elif self._is_entry_wise(node):
             return self._loop((), [node], scope)
         elif not isinstance(operation, Part):  # its operation has put it in the scope

@@ -22,6 +22,7 @@ from saddlesim.compiler.backend.statements import (
     Statement,
     Strided,
     Value,
+    WhileLoop,
     Whole,
 )
 from saddlesim.compiler.graph import Constant, in_order
@@ -279,12 +280,23 @@ class _Writer:
         results = [self._rows(v).pointer if v.node.shape else self._variable(v) for v in instruction.results]
         self._write(routine.code(instruction.node, _Call(self._addresses, arrays, inputs, results)))
 
-    def _branch(self, branch: Branch) -> None:
-        for result, default in zip(branch.results, branch.defaults, strict=True):
-            if result.node.shape:
-                self._copy(self._rows(result), default)
+    def _start_as(self, values: list[Value], sources: list[Value]) -> None:
+        for value, source in zip(values, sources, strict=True):
+            if value.node.shape:
+                self._copy(self._rows(value), source)
             else:
-                self._write(f"{self._variable(result)} = {self._entry(default, [])}")
+                self._write(f"{self._variable(value)} = {self._entry(source, [])}")
+
+    def _while_loop(self, loop: WhileLoop) -> None:
+        self._start_as(loop.carried, loop.first_values)
+        with self._indented(f"while any_lane({self._variable(loop.carried[0])}):"):
+            self._block(loop.body)
+        for carried, result in zip(loop.carried, loop.results, strict=True):
+            if not carried.node.shape:
+                self._variables[result] = self._variable(carried)
+
+    def _branch(self, branch: Branch) -> None:
+        self._start_as(branch.results, branch.defaults)
         with self._indented(f"if any_lane({self._entry(branch.condition, [])}):"):
             self._block(branch.body)
 
@@ -301,8 +313,9 @@ class _Writer:
         """As if all at once: a source that lies in some target is set aside before any target is written."""
         changes = [(target, source) for target, source in stores if not source.place or source.place != target.place]
         written = {target.place.buffer for target, _ in changes if target.place}
+        targets = {target for target, _ in changes}
         for k, (target, source) in enumerate(changes):
-            if source.root.place and source.root.place.buffer in written:
+            if source in targets or (source.root.place and source.root.place.buffer in written):
                 aside = Value(source.node)
                 if source.node.shape:
                     self._unplaced[aside] = self._addresses.scratch(source.node.shape)
@@ -322,6 +335,8 @@ class _Writer:
                 self._loop(statement)
             case Branch():
                 self._branch(statement)
+            case WhileLoop():
+                self._while_loop(statement)
             case RowLoop():
                 self._row_loop(statement)
             case Whole(instruction=instruction):

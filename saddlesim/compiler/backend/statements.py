@@ -134,7 +134,17 @@ class RowLoop:
     body: Block
 
 
-Statement = Loop | Whole | Branch | RowLoop
+@dataclass(eq=False)
+class WhileLoop:
+    """The body stores into the carried values, while the first of them holds in any lane. They become the results."""
+
+    carried: list[Value]
+    first_values: list[Value]
+    results: list[Value]
+    body: Block
+
+
+Statement = Loop | Whole | Branch | RowLoop | WhileLoop
 
 
 @dataclass(eq=False)

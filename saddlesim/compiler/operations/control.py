@@ -1,14 +1,28 @@
-"""A branch and a loop. The nodes that only they need are computed inside them."""
+"""A branch and two loops. The nodes that only they need are computed inside them."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 
-from saddlesim.compiler.graph import ArrayType, Node, Operation, apply, eager_inputs, in_order, parts
+from saddlesim.arrays import Shape
+from saddlesim.compiler.graph import (
+    BOOLEAN,
+    REAL,
+    ArrayType,
+    Node,
+    Operation,
+    apply,
+    constant,
+    eager_inputs,
+    in_order,
+    parts,
+    substituted,
+)
 from saddlesim.compiler.operations.elementwise import cast
 from saddlesim.compiler.operations.indexing import broadcast, select
-from saddlesim.compiler.operations.leaves import depends_on, variable
+from saddlesim.compiler.operations.leaves import depends_on, has_variables, variable
 
 # The values of some nodes, given those of some further variables.
 Evaluator = Callable[[Sequence[Node], Mapping[Node, np.ndarray]], list[np.ndarray]]
@@ -79,6 +93,59 @@ class ForEachRow(Region):
         return tuple(np.stack(stack) for stack in zip(*results, strict=True))
 
 
+_SERIALS = count()
+
+
+@dataclass(frozen=True)
+class Carried(Operation):
+    """A value that a `Repeat` carries from turn to turn, as it is when a turn begins. Each is distinct."""
+
+    shape: Shape
+    dtype: np.dtype
+    serial: int = field(default_factory=_SERIALS.__next__, repr=False)
+
+    def result_types(self, *inputs: Node) -> tuple[ArrayType, ...]:
+        return (ArrayType(self.shape, self.dtype),)
+
+    def unknowns(self, *inputs: Node) -> frozenset[Hashable]:
+        return frozenset([self])
+
+
+@dataclass(frozen=True)
+class Repeat(Region):
+    """From some `Carried` variables, their first values and their values after a turn: their last values.
+
+    The first variable is a truth value. The loop goes on while that holds for some run.
+    """
+
+    def variables(self, node: Node) -> Sequence[Node]:
+        return node.inputs[: len(node.types)]
+
+    def first_values(self, node: Node) -> Sequence[Node]:
+        return node.inputs[len(node.types) : -len(node.types)]
+
+    def body(self, node: Node) -> Sequence[Node]:
+        return node.inputs[-len(node.types) :]
+
+    def result_types(self, *inputs: Node) -> tuple[ArrayType, ...]:
+        return tuple(carried.types[0] for carried in inputs[: len(inputs) // 3])
+
+    def unknowns(self, *inputs: Node) -> frozenset[Hashable]:
+        return super().unknowns(*inputs) - {carried.operation for carried in inputs[: len(inputs) // 3]}
+
+    def eager_inputs(self, node: Node) -> Sequence[Node]:
+        """The first values, and all that the body needs and that is the same in every turn."""
+        carried = {each.operation for each in self.variables(node)}
+        reached = in_order(self.body(node), lambda inner: eager_inputs(inner) if inner.unknowns & carried else ())
+        return [*self.first_values(node), *(inner for inner in reached if not inner.unknowns & carried)]
+
+    def run(self, node: Node, evaluate: Evaluator) -> tuple[np.ndarray, ...]:
+        values = evaluate(self.first_values(node), {})
+        while values[0]:
+            values = evaluate(self.body(node), dict(zip(self.variables(node), values, strict=True)))
+        return tuple(values)
+
+
 def when(condition: Node, results: Sequence[Node], otherwise: Sequence[Node]) -> list[Node]:
     """`np.where(condition, result, other)` for each pair, as a branch."""
     chosen = [select(condition, result, other) for result, other in zip(results, otherwise, strict=True)]
@@ -96,3 +163,33 @@ def when(condition: Node, results: Sequence[Node], otherwise: Sequence[Node]) ->
 def for_each_row(matrix: Node, body: Callable[[Node], Sequence[Node]]) -> list[Node]:
     row = variable(matrix.shape[1:])
     return parts(apply(ForEachRow(), row, matrix, *body(row)))
+
+
+def repeat(times: Node, variables: Sequence[Node], first: Sequence[Node], after_a_turn: Sequence[Node]) -> list[Node]:
+    """The values of some `Carried` variables after so many turns. `times` is a real, and may differ between runs."""
+
+    def fitted(values: Sequence[Node]) -> list[Node]:
+        return [broadcast(cast(value, own.dtype), own.shape) for value, own in zip(values, variables, strict=True)]
+
+    values, after_a_turn = fitted(first), fitted(after_a_turn)
+    if times.known is not None and (times.known == 0 or any(map(has_variables, values + after_a_turn))):
+        # A derivative needs the values of every turn, so a loop in a function that gets one is written out.
+        for _ in range(int(times.known)):
+            values = substituted(after_a_turn, dict(zip(variables, values, strict=True)))
+        return values
+
+    changing = [k for k, own in enumerate(variables) if own.size and after_a_turn[k] is not own]
+    unchanged = {own: values[k] for k, own in enumerate(variables) if k not in changing}
+    results = substituted([after_a_turn[k] for k in changing], unchanged)
+    goes_on, turns = apply(Carried((), BOOLEAN)), apply(Carried((), REAL))
+    if times.known is None:  # a run that is done waits for its neighbours
+        results = [select(goes_on, new, variables[k]) for k, new in zip(changing, results, strict=True)]
+    loop = apply(
+        Repeat(),
+        *(goes_on, turns, *(variables[k] for k in changing)),
+        *(times > 0, constant(0.0), *(values[k] for k in changing)),
+        *(turns + 1 < times, turns + 1, *results),
+    )
+    for k, part in zip(changing, parts(loop)[2:], strict=True):
+        values[k] = part
+    return values
