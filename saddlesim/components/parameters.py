@@ -57,6 +57,7 @@ __all__ = [
     "number_or_word",
     "rate",
     "require_dense",
+    "shapes",
     "size",
     "symmetric",
     "vector",
@@ -232,6 +233,16 @@ def bounds(default: Entries | None, doc: str = "", within: str = ANY) -> Paramet
     >>> box = bounds([-1, 1], "steps are projected onto it")
     """
     return Parameter(default, doc, readers.bounds, within)
+
+
+def shapes(default: Entries | None, doc: str = "") -> Parameter[tuple[tuple[int, int], ...] | None]:
+    """[rows, columns], or a list of those, for matrices with d entries in all. A method sees a tuple of pairs.
+
+    Examples
+    --------
+    >>> shape = shapes([1, "d"], "the matrices that x holds")
+    """
+    return Parameter(default, doc, readers.shapes, "[1, inf)")
 
 
 def verbatim(default: Given, doc: str = "") -> Parameter[Any]:

@@ -200,6 +200,17 @@ def array(parameter: Parameter[Any], given: Given, variables: Variables) -> Arra
     return vector_or_matrix(parameter, given, {**variables, "d": length})
 
 
+def shapes(parameter: Parameter[Any], given: Given, variables: Variables) -> tuple[tuple[int, int], ...]:
+    pairs = given if _has_rows(given) else [given]
+    if not all(is_list(pair) and len(pair) == 2 for pair in pairs):
+        raise InputError("must be [rows, columns], or a list of such pairs")
+    found = tuple((size(parameter, rows, variables), size(parameter, columns, variables)) for rows, columns in pairs)
+    entries = sum(rows * columns for rows, columns in found)
+    if entries != variables["d"]:
+        raise InputError(f"has {entries} entries in all, but d = {variables['d']}")
+    return found
+
+
 def bounds(parameter: Parameter[Any], given: Given, variables: Variables) -> Array:
     """Two rows: the lower bounds, then the upper."""
 
