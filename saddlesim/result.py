@@ -262,7 +262,8 @@ class Result:
         Parameters
         ----------
         y : str
-            "f", "grad_norm", a measure's label, or a formula in those and the cells' columns.
+            "f", "grad_norm", a measure's label, an entry of the trace's `keep`, or a formula in those and the cells'
+            columns. Of a vector, "optimizer.v[2]" or "x2" is one entry.
         quantiles : float or list of floats
             Each between 0 and 1.
 
@@ -270,6 +271,7 @@ class Result:
         -------
         DataFrame
             One row for each cell and traced `step`, with a column for each quantile.
+            A vector has a row for each of its entries, which the column `i` numbers from 1.
 
         Examples
         --------

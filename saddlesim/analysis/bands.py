@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.analysis.censored import quantile
-from saddlesim.analysis.samples import value_of
-from saddlesim.errors import InputError, unknown
-from saddlesim.formulas.operations import CONSTANTS
-from saddlesim.formulas.parsing import parse
+from saddlesim.analysis.traced_formulas import TracedFormula
+from saddlesim.errors import InputError
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
@@ -19,19 +17,6 @@ def require_trace(tables: Tables) -> None:
     """Refuse a result that has no traces and will get none."""
     if tables.scenario["trace"] is None and tables.traces is None:
         raise InputError("this needs a trace; add a [trace] table to the scenario")
-
-
-def traced_names(tables: Tables, formula: str) -> list[str]:
-    """The traced quantities that a formula uses. It may use the cells' columns too, and nothing else."""
-    require_trace(tables)
-    traced = [columns.STEP, columns.F, columns.GRAD_NORM, *tables.measures]
-    if formula in traced:
-        return [formula]
-    names = parse(formula).names
-    for name in names:
-        if name not in traced and name not in tables.cells and name not in CONSTANTS:
-            raise unknown("traced quantity", name, [*traced, *tables.cells])
-    return [name for name in traced if name in names]
 
 
 def _traces_of(tables: Tables, position: int, names: set[str]) -> dict[str, list[np.ndarray]]:
@@ -50,15 +35,18 @@ def _traces_of(tables: Tables, position: int, names: set[str]) -> dict[str, list
 
 
 def band(tables: Tables, position: int, formula: str, shares: Iterable[float]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """One cell's traced steps and, for each share, that quantile of a formula over its runs at each step."""
-    traces = _traces_of(tables, position, {columns.STEP, *traced_names(tables, formula)})
+    """One cell's traced steps and, for each share, that quantile of a formula over its runs, by step and entry."""
+    require_trace(tables)
+    traced = TracedFormula(tables, formula)
+    traces = _traces_of(tables, position, {columns.STEP, *traced.columns})
     if not traces[columns.STEP]:
-        return np.empty(0), [np.empty(0) for _ in shares]
-    by_run_and_step = {name: np.array(runs) for name, runs in traces.items()}
-    steps = by_run_and_step[columns.STEP]
-    values = value_of(formula, {**tables.cells.iloc[position], **by_run_and_step})
-    ordered = np.sort(np.broadcast_to(values, steps.shape).T)
-    return steps[0], [quantile(ordered, share) for share in shares]
+        return np.empty(0), [np.empty((0, 1)) for _ in shares]
+    steps, runs = traces[columns.STEP][0], len(traces[columns.STEP])
+    by_run_step_and_entry = {name: np.reshape(lists, (runs, len(steps), -1)) for name, lists in traces.items()}
+    values = traced.values(by_run_step_and_entry, dict(tables.cells.iloc[position]))
+    values = np.broadcast_to(values, np.broadcast_shapes(values.shape, (runs, len(steps), 1)))
+    ordered = np.sort(values.reshape(runs, -1).T)
+    return steps, [quantile(ordered, share).reshape(len(steps), -1) for share in shares]
 
 
 def paths(tables: Tables, position: int) -> tuple[np.ndarray, np.ndarray]:
@@ -76,15 +64,17 @@ def with_keys(tables: Tables, position: int, values: dict[str, np.ndarray]) -> p
 
 
 def band_table(tables: Tables, formula: str, shares: Iterable[float]) -> pd.DataFrame:
-    """`band` for all cells, with a row for each cell and traced step."""
+    """`band` for all cells, with a row for each cell and traced step, and for each entry of a vector."""
     shares = list(shares)
     names = [columns.MEDIAN if share == 0.5 else columns.quantile(share) for share in shares]
     parts = []
     for position in range(len(tables.cells)):
         steps, quantiles = band(tables, position, formula, shares)
-        values = {columns.STEP: steps.astype(int)} | dict(zip(names, quantiles, strict=True))
-        parts.append(with_keys(tables, position, values))
-    return pd.concat(parts, ignore_index=True)
+        entries = np.arange(1, 1 + max((each.shape[1] for each in quantiles), default=1))
+        values = {columns.STEP: steps.astype(int).repeat(len(entries)), columns.ENTRY: np.tile(entries, len(steps))}
+        parts.append(with_keys(tables, position, values | dict(zip(names, map(np.ravel, quantiles), strict=True))))
+    table = pd.concat(parts, ignore_index=True)
+    return table if (table[columns.ENTRY] > 1).any() else table.drop(columns=columns.ENTRY)
 
 
 def path_table(tables: Tables) -> pd.DataFrame:

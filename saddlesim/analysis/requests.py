@@ -2,10 +2,11 @@
 
 import re
 
-from saddlesim.analysis.bands import require_trace, traced_names
+from saddlesim.analysis.bands import require_trace
 from saddlesim.analysis.defaults import default_x
 from saddlesim.analysis.keys import check_keys
 from saddlesim.analysis.samples import Samples, names_of, of_cells, select
+from saddlesim.analysis.traced_formulas import TracedFormula
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.conditions import check_words
 from saddlesim.scenario.queries import FigureRequest, Query
@@ -44,7 +45,8 @@ def check_query(tables: Tables, query: Query) -> None:
         # Each is worked out only for the faults that this shows.
         with located(key):
             if is_trace:
-                traced_names(tables, formula)
+                require_trace(tables)
+                TracedFormula(tables, formula)
             else:
                 Samples(tables, formula)
     check_keys(tables, query)

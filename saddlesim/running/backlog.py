@@ -11,6 +11,7 @@ from saddlesim.engine.header import RUNNING, STATUS
 from saddlesim.engine.kernel import Kernels
 from saddlesim.running.slices import RunBatch
 from saddlesim.running.trace_buffers import TraceBuffers
+from saddlesim.running.traced_values import TracedValues
 
 _FLOATS_IN_A_BATCH = 2**19
 _MOST_SPARE_FLOATS = 2**22  # the room for x that runs without a path get, to share lanes with runs that have one
@@ -33,6 +34,8 @@ class Backlog:
         For each cell of the group, the steps to trace. The list is empty if these runs are not traced.
     paths
         The traced runs with an index below this one keep x too. By default all do.
+    values
+        What a point of a trace holds. By default that is f, the gradient norm and the measures.
 
     Attributes
     ----------
@@ -54,6 +57,7 @@ class Backlog:
         runs: np.ndarray,
         marks: list[np.ndarray],
         paths: float = inf,
+        values: TracedValues | None = None,
     ) -> None:
         self.group = group
         self.kernels = kernels
@@ -61,7 +65,7 @@ class Backlog:
         self.waiting = 0
         self.in_flight = 0
         self.pace = 0.0
-        self._buffers = TraceBuffers(group, marks, paths)
+        self._buffers = TraceBuffers(group, marks, paths, values or TracedValues(group))
         self._cells = cells[:0]
         self._runs = runs[:0]
         self._add_fresh(cells, runs)

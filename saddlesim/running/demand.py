@@ -31,12 +31,12 @@ class Demand:
         self._firsts = np.cumsum(self.runs) - self.runs
         if tables.scenario["trace"] is not None:
             trace = Trace.read(tables.scenario["trace"])
-            self.traced, self.paths = trace.runs, min(trace.paths, trace.runs)
-            variant_of = cache(lambda budget: int(digest([trace.marks(budget)])[:15], 16))
+            self.traced, self.paths = trace.runs, trace.runs_with_x
+            variant_of = cache(lambda budget: int(digest([trace.marks(budget), *trace.kept_values])[:15], 16))
             self._variants = np.array([variant_of(float(budget)) for budget in self.budgets])
 
     def variants(self, positions: np.ndarray, runs: np.ndarray) -> np.ndarray:
-        """For each run, a number for the steps at which it is traced."""
+        """For each run, a number for the steps at which it is traced, and for what is kept there."""
         return np.where(runs < self.traced, self._variants[positions], UNTRACED)
 
     def can_go_on(self, positions: np.ndarray, runs: np.ndarray, steps: np.ndarray, variants: np.ndarray) -> np.ndarray:

@@ -14,10 +14,13 @@ from saddlesim.components.binding import structure
 from saddlesim.engine.group import Group
 from saddlesim.engine.identity import identities
 from saddlesim.engine.leaps.refusals import refuse_what_cannot_leap
-from saddlesim.errors import located
+from saddlesim.errors import InputError, located
 from saddlesim.running.cell_table import cell_id, cell_table
+from saddlesim.running.traced_values import TracedValues, state_slots
 from saddlesim.scenario.cells import Entry
 from saddlesim.scenario.grid import Grid
+from saddlesim.scenario.sizes import Totals
+from saddlesim.scenario.trace import Trace, is_state
 
 
 @dataclass
@@ -26,6 +29,7 @@ class PlacedGroup:
 
     group: Group
     positions: np.ndarray
+    traced_values: TracedValues
 
     @property
     def step_cost(self) -> int:
@@ -73,6 +77,8 @@ class Plan:
         self._marks: dict[float, np.ndarray] = {}
         for positions in _positions_by_kernel(self.entries):
             self._add_group(positions)
+        if self.scenario.trace and any(map(is_state, self.scenario.trace.keep)):
+            self._check_kept_states(self.scenario.trace)
 
     def _add_group(self, positions: list[int]) -> None:
         for entry in (self.entries[position] for position in positions):
@@ -83,7 +89,23 @@ class Plan:
             group = Group([self.entries[position].cell for position in positions], self.scenario.seed)
             group.survey.function(curvature=True)  # a fault in the Hessian must show before the runs
             self._identities.update(zip(positions, identities(group), strict=True))
-        self.groups.append(PlacedGroup(group, np.array(positions)))
+            traced_values = TracedValues(group, self.scenario.trace.kept_values if self.scenario.trace else [])
+        self.groups.append(PlacedGroup(group, np.array(positions), traced_values))
+
+    def _check_kept_states(self, trace: Trace) -> None:
+        """Their names and their sizes are known only once the steps are recorded."""
+        states = {name for placed in self.groups for name in state_slots(placed.group)}
+        for name in filter(is_state, trace.keep):
+            if name not in states:
+                known = ", ".join(sorted(states)) or "none"
+                raise InputError(f"trace: keep: no cell has the state {name}; they have {known}")
+        totals = Totals(self.scenario)
+        for placed in self.groups:
+            entries = [self.entries[position] for position in placed.positions]
+            max_steps, runs = np.array([(entry.cell.max_steps, entry.runs) for entry in entries], float).T
+            totals.add(placed.group.d, max_steps, runs, placed.traced_values.size)
+        if refusal := totals.refusal():
+            raise refusal
 
     @property
     def traced_runs(self) -> int:

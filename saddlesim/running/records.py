@@ -4,13 +4,11 @@ import numpy as np
 import pyarrow as pa
 
 from saddlesim.components.minimiser import is_clearly_lower
-from saddlesim.engine.group import Group
 from saddlesim.engine.header import CURSOR, DIVERGED, HEADER, LIMIT, STATUS, STEPS
 from saddlesim.engine.leaps.rows import row
 from saddlesim.errors import InputError
 from saddlesim.running.plan import PlacedGroup, Plan
 from saddlesim.running.slices import RunBatch
-from saddlesim.running.trace_buffers import traced_names, traced_values
 from saddlesim.storage import columns
 
 
@@ -99,29 +97,29 @@ def traces_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     A run that has ended keeps its last values. One that diverged has infinite ones from then on.
     """
     assert plan.scenario.trace is not None
-    group = placed.group
-    names = traced_names(group)
+    traced = placed.traced_values
     marks = batch.traces[:, :, 0]
     lengths = np.isfinite(marks).sum(axis=1)  # a cell with fewer marks than others is padded with infinity
     last_step = batch.columns[:, STEPS]
     after_the_end = np.arange(marks.shape[1]) >= batch.columns[:, CURSOR, None]
     has_diverged = _diverged(batch)[:, None] & (marks >= last_step[:, None])
-    last_values = traced_values(group, batch.cells, batch.columns[:, HEADER:], last_step)
+    last_values = traced(batch.cells, batch.columns[:, HEADER:], last_step)
 
     table = {**identifiers(plan, placed, batch), columns.STEP: list_column(marks, lengths)}
-    for k, name in enumerate(names):
-        values = np.where(after_the_end, last_values[:, k, None], batch.traces[:, :, 1 + k])
-        table[name] = list_column(np.where(has_diverged, np.inf, values), lengths)
-    table[columns.X] = _paths(group, batch, np.where(batch.runs < plan.scenario.trace.paths, lengths, 0))
+    for name, place in traced.places.items():
+        values = np.where(after_the_end[:, :, None], last_values[:, None, place], batch.traces[:, :, 1:][:, :, place])
+        values[has_diverged] = np.inf
+        table[name] = list_column(values.reshape(len(batch), -1), lengths * values.shape[2])
+    table[columns.X] = _paths(placed, batch, np.where(batch.runs < plan.scenario.trace.runs_with_x, lengths, 0))
     return pa.table(table)
 
 
-def _paths(group: Group, batch: RunBatch, lengths: np.ndarray) -> pa.Array:
+def _paths(placed: PlacedGroup, batch: RunBatch, lengths: np.ndarray) -> pa.Array:
     """x at so many points of each run, as a column of lists."""
-    ends = np.cumsum(lengths)
+    group, ends = placed.group, np.cumsum(lengths)
     x = np.empty((ends[-1], group.d))
     for run in np.flatnonzero(lengths):
         path, recorded = x[ends[run] - lengths[run] : ends[run]], int(batch.columns[run, CURSOR])
-        path[:recorded] = batch.traces[run, :recorded, 1 + len(traced_names(group)) :]
+        path[:recorded] = batch.traces[run, :recorded, 1 + placed.traced_values.size :]
         path[recorded:] = batch.columns[run, group.layout.x.rows]
     return _lists(x.ravel(), lengths * group.d)

@@ -1,8 +1,8 @@
 """The traces of runs that are under way.
 
-f and the measures are worked out from x and the measures' states, which may be far larger than what a trace keeps.
+What is traced is worked out from x and the components' states, which may be far larger than what a trace keeps.
 So the driver takes only a few snapshots of those, into a window at the end of the run's column. Between slices,
-each snapshot is reduced to a *point* of `RunBatch.traces`: the step, f, the gradient norm and each measure.
+each snapshot is reduced to a *point* of `RunBatch.traces`: the step, and then the `TracedValues`.
 In a batch where some run keeps its path, x follows.
 """
 
@@ -11,23 +11,11 @@ import numpy as np
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import CURSOR, FOOTER, PAUSED, RUNNING, SNAPSHOT_ROWS, SNAPSHOTS, STATUS, WINDOW_START
 from saddlesim.running.slices import RunBatch
-from saddlesim.storage import columns
+from saddlesim.running.traced_values import TracedValues
 
 _FLOATS_IN_A_WINDOW = 2**14
 _FEWEST_SNAPSHOTS = 4
 _SHARE_OF_A_RUN = 1 / 4  # a run is copied whenever its window is full, so a large run gets a large window
-
-
-def traced_names(group: Group) -> list[str]:
-    """The columns of the values that follow the step in a point."""
-    return [columns.F, columns.GRAD_NORM, *(measure.label for measure in group.cells[0].measures)]
-
-
-def traced_values(group: Group, cells: np.ndarray, snapshots: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """For each snapshot, a row of the values that `traced_names` names."""
-    f, grad_norm, _ = group.survey.measure(cells, snapshots[:, : group.d]).T
-    measures = [values for _, values in group.measured(cells, snapshots, steps)]
-    return np.column_stack([f, grad_norm, *measures])
 
 
 class TraceBuffers:
@@ -41,14 +29,17 @@ class TraceBuffers:
         For each cell of the group, the steps to trace. The list is empty if these runs are not traced.
     paths
         The runs with an index below this one keep x at each point.
+    values
+        What follows the step in a point.
     """
 
-    def __init__(self, group: Group, marks: list[np.ndarray], paths: float) -> None:
+    def __init__(self, group: Group, marks: list[np.ndarray], paths: float, values: TracedValues) -> None:
         self._group = group
+        self._values = values
         self._marks = marks
         self._paths = paths if marks else 0
         self._points = max((len(steps) for steps in marks), default=0)
-        self._before_x = 1 + len(traced_names(group))
+        self._before_x = 1 + values.size
 
     @property
     def floats_in_a_path(self) -> int:
@@ -65,11 +56,11 @@ class TraceBuffers:
         """In snapshots."""
         floats_in_a_run = self._group.rows + self._points * self._floats_in_a_point(with_paths)
         floats = max(_FLOATS_IN_A_WINDOW, int(_SHARE_OF_A_RUN * floats_in_a_run))
-        return min(max(floats // self._group.traced_rows, _FEWEST_SNAPSHOTS), self._points)
+        return min(max(floats // self._values.snapshot_rows, _FEWEST_SNAPSHOTS), self._points)
 
     def floats_per_run(self, with_paths: bool) -> int:
         """In a run's trace and its window."""
-        window = self._window_size(with_paths) * self._group.traced_rows
+        window = self._window_size(with_paths) * self._values.snapshot_rows
         return window + self._points * self._floats_in_a_point(with_paths)
 
     def new(self, cells: np.ndarray, runs: np.ndarray) -> np.ndarray:
@@ -106,9 +97,9 @@ class TraceBuffers:
         """What the columns of so many runs end with when they go to the driver."""
         if not self._marks:
             return np.empty((runs, 0))
-        windows = np.zeros((runs, self._window_size(with_paths) * self._group.traced_rows + FOOTER))
+        windows = np.zeros((runs, self._window_size(with_paths) * self._values.snapshot_rows + FOOTER))
         windows[:, WINDOW_START] = self._group.rows
-        windows[:, SNAPSHOT_ROWS] = self._group.traced_rows
+        windows[:, SNAPSHOT_ROWS] = self._values.snapshot_rows
         return windows
 
     def read_windows(self, batch: RunBatch) -> None:
@@ -117,7 +108,7 @@ class TraceBuffers:
             return
         group = self._group
         batch.columns[batch.columns[:, STATUS] == PAUSED, STATUS] = RUNNING
-        windows = batch.columns[:, group.rows : -FOOTER].reshape(len(batch), -1, group.traced_rows)
+        windows = batch.columns[:, group.rows : -FOOTER].reshape(len(batch), -1, self._values.snapshot_rows)
         taken = batch.columns[:, SNAPSHOTS].astype(int)
         runs, places = np.nonzero(np.arange(windows.shape[1]) < taken[:, None])
         if len(runs) == 0:
@@ -125,6 +116,6 @@ class TraceBuffers:
         snapshots = windows[runs, places]
         points = batch.columns[runs, CURSOR].astype(int) - taken[runs] + places
         steps = batch.traces[runs, points, 0]
-        batch.traces[runs, points, 1 : self._before_x] = traced_values(group, batch.cells[runs], snapshots, steps)
+        batch.traces[runs, points, 1 : self._before_x] = self._values(batch.cells[runs], snapshots, steps)
         if batch.traces.shape[2] > self._before_x:
             batch.traces[runs, points, self._before_x :] = snapshots[:, : group.d]

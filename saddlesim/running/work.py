@@ -81,11 +81,11 @@ def _backlogs_of_group(
             verify(group, kernels)
     keys = run_keys(placed.positions[cells], runs)
     begun = saved.has(keys)
-    paths = plan.scenario.trace.paths if plan.scenario.trace else 0
+    paths = plan.scenario.trace.runs_with_x if plan.scenario.trace else 0
 
     def backlog_of(chosen: np.ndarray, marks: list[np.ndarray]) -> Backlog:
         fresh = chosen & ~begun
-        backlog = Backlog(group, kernels, cells[fresh], runs[fresh], marks, paths)
+        backlog = Backlog(group, kernels, cells[fresh], runs[fresh], marks, paths, placed.traced_values)
         resumed = chosen & begun
         if resumed.any():
             states, traces = read_states(saved.of(keys[resumed]), traced=bool(marks))

@@ -10,7 +10,7 @@ from saddlesim.errors import InputError
 from saddlesim.scenario.cells import Entry
 from saddlesim.scenario.schema import Scenario
 
-_ALWAYS_TRACED = 3  # the step, f and the gradient's norm
+_ALWAYS_TRACED = 2  # f and the gradient's norm
 
 
 def over_limit(fault: str, limit: int, remedy: str) -> InputError:
@@ -27,16 +27,21 @@ class Totals:
     coordinates: float = 0
     traced: float = 0
 
-    def add(self, d: int | np.ndarray, max_steps: np.ndarray, runs: np.ndarray) -> None:
-        """Count some more cells. The arrays have one entry for each."""
+    def add(self, d: int | np.ndarray, max_steps: np.ndarray, runs: np.ndarray, values: int | None = None) -> None:
+        """Count some more cells. The arrays have one entry for each.
+
+        `values` is how many follow the step in a point of a trace. By default, each traced quantity is one number.
+        """
         self.runs += runs.sum()
         self.coordinates += (runs * d).sum()
         trace = self.scenario.trace
         if trace is not None:
             points = np.minimum(trace.points, max_steps + 1)
             traced_runs = np.minimum(trace.runs, runs)
-            quantities = traced_runs * (_ALWAYS_TRACED + len(self.scenario.measures))
-            coordinates = np.minimum(trace.paths, traced_runs) * d
+            if values is None:
+                values = _ALWAYS_TRACED + len(self.scenario.measures) + len(trace.kept_values)
+            quantities = traced_runs * (1 + values)
+            coordinates = np.minimum(trace.runs_with_x, traced_runs) * d
             self.traced += (points * (quantities + coordinates)).sum()
 
     def refusal(self, is_partial: bool = False) -> InputError | None:
@@ -50,7 +55,7 @@ class Totals:
             return over_limit(fault, limits.MAX_COORDINATES, "Use fewer runs or cells")
         if self.traced > limits.MAX_TRACE_VALUES:
             fault = f"trace: it would hold {at_least}{self.traced:,.0f} numbers"
-            return over_limit(fault, limits.MAX_TRACE_VALUES, "Lower its points, runs or paths")
+            return over_limit(fault, limits.MAX_TRACE_VALUES, "Lower its points, runs or paths, or keep less")
         return None
 
 

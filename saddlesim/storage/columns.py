@@ -41,6 +41,7 @@ DIVERGED = "diverged"
 COMPLETED = "completed"  # it spent its budget, and there is no stop rule
 
 # The table of traces holds lists: STEP, and F, GRAD_NORM, X and the measures at those steps.
+# Each entry of `trace.keep` is a column too. A vector's entries at one step lie together, as those of X do.
 STEP = "step"
 
 # The table of contours holds a grid's two axes, and F at its points, row by row.
@@ -48,11 +49,12 @@ ACROSS = "across"
 UP = "up"
 
 # The tables of states, from which runs go on.
-VARIANT = "variant"  # a number for the steps at which the run is traced; 0 if it is not
+VARIANT = "variant"  # a number for the steps at which the run is traced, and what is kept; 0 if it is not
 STATE = "state"
 TRACE = "trace"
 
 # The statistics of the summary, beside REACHED. `statistic` gives the name of a column.
+ENTRY = "i"  # of a traced vector, from 1
 MEDIAN = "median"
 MEAN = "mean"
 RESTRICTED_MEAN = "restricted_mean"

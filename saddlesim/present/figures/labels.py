@@ -22,6 +22,7 @@ _SYMBOLS = {
     "beta2": "β₂",
     "sigma": "σ",
     "kappa": "κ",
+    columns.LAMBDA_MIN: "least eigenvalue",
     columns.F_STAR: "f*",
 }
 _PHRASES = {

@@ -1,12 +1,17 @@
 """A traced quantity against the step number."""
 
 import numpy as np
+from matplotlib.typing import LineStyleType
 
 from saddlesim.analysis.bands import band
+from saddlesim.errors import InputError
 from saddlesim.present.figures.panel import Panel, scale_for
-from saddlesim.present.figures.style import BAND_ALPHA
+from saddlesim.present.figures.style import BAND_ALPHA, LineOptions
 from saddlesim.scenario.section import Scale
 from saddlesim.storage import columns
+
+# Plain dashes are for predictions.
+_LINES_OF_ENTRIES: tuple[LineStyleType, ...] = ("-", ":", "-.", (0, (4, 1, 1, 1, 1, 1)))
 
 
 def _step_scale(panel: Panel) -> Scale:
@@ -17,29 +22,43 @@ def _step_scale(panel: Panel) -> Scale:
     return "linear" if trace.get("scale") == "linear" else "log"
 
 
+def _draw_band(panel: Panel, steps: np.ndarray, quartiles: list[np.ndarray], style: LineOptions) -> np.ndarray:
+    """Returns the median, as it is drawn."""
+    low, median, high = (np.where(np.isfinite(quartile), quartile, np.nan) for quartile in quartiles)
+    panel.ax.plot(steps, median, **style)
+    panel.ax.fill_between(steps, low, high, color=style["color"], alpha=BAND_ALPHA, linewidth=0)
+    if np.isinf(quartiles[1]).any() and np.isfinite(median).any():
+        last = np.flatnonzero(np.isfinite(median))[-1]
+        panel.ax.plot(steps[last], median[last], marker="x", color=style["color"], markersize=6)
+        panel.legend.add_mark("half have diverged", marker="x", linestyle="")
+    return median
+
+
 def draw_trace(panel: Panel) -> None:
-    """Draw the median over each cell's traced runs, with the middle half of them as a band."""
+    """Draw the median over each cell's traced runs, with the middle half of them as a band.
+
+    Each entry of a short vector has its own style of line.
+    """
     request, ax = panel.request, panel.ax
     y = request.y or columns.F
     step_scale = _step_scale(panel)
     medians = []
     for label, position, style in panel.each_cell():
         steps, quartiles = band(panel.tables, position, y, (0.25, 0.5, 0.75))
-        half_diverged = np.isinf(quartiles[1]).any()
         shown = steps > 0 if step_scale == "log" else np.full(len(steps), True)
-        steps = steps[shown]
-        low, median, high = (np.where(np.isfinite(quartile), quartile, np.nan)[shown] for quartile in quartiles)
-        ax.plot(steps, median, **style)
-        ax.fill_between(steps, low, high, color=style["color"], alpha=BAND_ALPHA, linewidth=0)
+        entries = quartiles[0].shape[1]
+        if entries > len(_LINES_OF_ENTRIES):
+            raise InputError(f"y: {y} has {entries} entries, too many to draw; choose one, as in optimizer.v[1]")
+        for entry, line in enumerate(_LINES_OF_ENTRIES[:entries]):
+            own_style = style if entries == 1 else style | LineOptions(linestyle=line)
+            medians.append(_draw_band(panel, steps[shown], [each[shown, entry] for each in quartiles], own_style))
+            if entries > 1:
+                panel.legend.add_mark(f"entry {entry + 1}", linestyle=line)
         panel.legend.add_series(label, **style)
-        medians.append(median)
-        if half_diverged and np.isfinite(median).any():
-            last = np.flatnonzero(np.isfinite(median))[-1]
-            ax.plot(steps[last], median[last], marker="x", color=style["color"], markersize=6)
-            panel.legend.add_mark("half have diverged", marker="x", linestyle="")
         if request.predicted:
             _, (predicted,) = band(panel.tables, position, request.predicted, [0.5])
-            panel.draw_predicted(steps, predicted[shown], style["color"])
+            for of_entry in predicted[shown].T:
+                panel.draw_predicted(steps[shown], of_entry, style["color"])
     panel.legend.add_mark("middle half of the runs", linewidth=6, alpha=0.25)
     ax.set_xscale(step_scale)
     ax.set_yscale(scale_for(np.concatenate(medians), request.y_scale))
