@@ -16,6 +16,12 @@ FORMAT_1 = Path(__file__).parent / "format-1"
 BOTH = pytest.mark.parametrize("name", ["finished", "interrupted"])
 
 
+def assert_same_table(ours, theirs):
+    """But for the intervals of means, whose method has changed."""
+    names = [name for name in theirs if not name.endswith(("mean_low", "mean_high"))]
+    pd.testing.assert_frame_equal(ours[names], theirs[names], check_dtype=False)
+
+
 def test_a_finished_folder_opens_whole():
     folder = FORMAT_1 / "finished"
     result = ss.load(folder)
@@ -24,7 +30,7 @@ def test_a_finished_folder_opens_whole():
     assert len(rows) == 32
     assert set(rows["status"]) == {"reached", "censored"}
     saved = pd.read_csv(folder / "summary.csv")
-    pd.testing.assert_frame_equal(result.summary()[list(saved)], saved, check_dtype=False)
+    assert_same_table(result.summary(), saved)
     traces = pd.read_parquet(folder / "traces.parquet")
     np.testing.assert_array_equal(result.paths()[["x1", "x2"]].to_numpy().ravel(), np.concatenate(traces["x"]))
     medians = [np.median(np.stack(runs), axis=0) for _, runs in traces.groupby("cell", sort=False)["f"]]
@@ -38,7 +44,7 @@ def test_an_interrupted_folder_opens_whole():
     expected = {path.stem: pd.read_parquet(path) for path in (FORMAT_1 / "interrupted-as-loaded").iterdir()}
     assert_same_rows(result.runs, expected["runs"])
     for name in ("summary", "bands", "paths"):
-        pd.testing.assert_frame_equal(getattr(result, name)()[list(expected[name])], expected[name], check_dtype=False)
+        assert_same_table(getattr(result, name)(), expected[name])
     assert "4 of 6 cells still lack runs" in repr(result)
 
 
