@@ -117,7 +117,7 @@ class Landscape(Component):
         It is asked at every step, so it takes no pass over the samples. A fault in a batch shows in the next x.
         """
         if self.sampled and not self.cheap_gradient:
-            return np.logical_not(point.x @ point.x < np.inf)
+            return np.logical_not(np.all(point.x**2 < np.inf))  # a sum would be slow for a lone run
         return np.logical_not(point.gradient @ point.gradient + point.x @ point.x < np.inf)
 
     def draw(self, t: Real, random: Random) -> Batch:

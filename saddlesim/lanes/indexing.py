@@ -2,6 +2,7 @@
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.typing.templates import Signature
 from numba.extending import intrinsic
@@ -9,8 +10,10 @@ from numba.extending import intrinsic
 from saddlesim.lanes.annotations import Bits, Pointer, Reals
 from saddlesim.lanes.datatypes import Definition, Lanes, Rows, Values, routine
 from saddlesim.lanes.instructions import as_bits, as_real, full_integer, where
+from saddlesim.lanes.registers import INDEX, Registers
 
 _FLOAT, _LANE = ir.DoubleType(), ir.IntType(32)
+_SQUARE = 4  # the side of the squares in which rows of data are turned into lanes
 
 
 def _lane(builder: ir.IRBuilder, value: ir.Value, lane: int) -> ir.Value:
@@ -59,6 +62,45 @@ def position(_: object, table: Rows, k: types.Integer) -> Definition:
         return builder.bitcast(entry, ir.IntType(64))
 
     return types.int64(table, types.int64), lower
+
+
+def _turn_into_lanes(builder: ir.IRBuilder, rows: Values, target: ir.Value, length: ir.Value, width: int) -> None:
+    """Copy each row into one of some neighbouring lanes. The last square moves back so as to end with the rows."""
+    registers, side = Registers(builder, len(rows)), INDEX(len(rows))
+    last = builder.sub(length, side)
+    with cgutils.for_range_slice(builder, INDEX(0), length, side) as (column, _):
+        first = builder.select(builder.icmp_signed("<", column, last), column, last)
+        square = registers.transposed([registers.load(registers.after(row, first)) for row in rows])
+        for k, entry in enumerate(square):
+            registers.store(entry, registers.after(target, builder.mul(builder.add(first, INDEX(k)), INDEX(width))))
+
+
+@intrinsic
+def take_rows(_: object, out: Rows, data: Rows, starts: Rows, count: types.Type, length: types.Type) -> Definition:
+    """`count` rows of shared data, each of `length` entries, which is at least 4, from each lane's own start."""
+
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
+        target, source, positions, rows, entries = args
+        width, side, floats = out.width, min(out.width, _SQUARE), Registers(builder, 1)
+
+        def row_at(position: ir.Value) -> ir.Value:
+            start = builder.load(floats.after(positions, position), typ=_FLOAT)
+            return floats.after(source, builder.bitcast(start, INDEX))
+
+        with (
+            cgutils.for_range(builder, rows) as loop,
+            cgutils.for_range_slice(builder, INDEX(0), INDEX(width), INDEX(side)) as (lane, _),
+        ):
+            row = builder.mul(loop.index, INDEX(width))
+            found = [row_at(builder.add(builder.add(row, lane), INDEX(k))) for k in range(side)]
+            home = floats.after(target, builder.add(builder.mul(row, entries), lane))
+            if width == 1:
+                cgutils.raw_memcpy(builder, home, found[0], entries, 8)
+            else:
+                _turn_into_lanes(builder, found, home, entries, width)
+        return context.get_dummy_value()
+
+    return types.none(out, data, starts, types.intp, types.intp), lower
 
 
 # These two are long, so they are compiled once and called.

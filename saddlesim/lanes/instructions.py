@@ -188,7 +188,8 @@ maximum = _binary(_extreme(">"))
 minimum = _binary(_extreme("<"))
 
 # a * b + c. `fma` rounds twice on a processor without the instruction; `exact_fma` never does.
-fma = _ternary(_llvm("fmuladd"))
+emit_fma = _llvm("fmuladd")
+fma = _ternary(emit_fma)
 exact_fma = _ternary(_llvm("fma"))
 # A polynomial, given its coefficients from the constant term up.
 horner: Callable[[Reals, tuple[float, ...]], Reals] = intrinsic(_horner)

@@ -75,6 +75,10 @@ class _Lowerer:
                 return self._constant(self._names[name])
             case ast.Call(ast.Name(name), arguments):
                 return self._call(self._names[name], *arguments)
+            case ast.Tuple(items):
+                entries = [self._expression(item) for item in items]
+                kind = types.Tuple([entry.type for entry in entries])
+                return _Typed(kind, self._context.make_tuple(self._builder, kind, [entry.value for entry in entries]))
             case ast.Subscript(array, index):
                 return self._call(operator.getitem, array, index)
             case ast.UnaryOp(op, operand):

@@ -20,6 +20,7 @@ from saddlesim.lanes.random import distinct_indices, integers_below, normals, un
 from saddlesim.lanes.roots import *
 from saddlesim.lanes.singular import svd
 from saddlesim.lanes.softmax import cross_entropy
+from saddlesim.lanes.tiles import tiled_matmul
 from saddlesim.lanes.trigonometric import *
 
 _FLOATS = types.CPointer(types.float64)

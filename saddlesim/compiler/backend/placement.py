@@ -16,6 +16,7 @@ from saddlesim.compiler.backend.statements import (
     Place,
     RowLoop,
     Schedule,
+    Strided,
     Value,
     WhileLoop,
     Whole,
@@ -45,6 +46,12 @@ def _can_be_reused(value: Value, until: int, others: list[Value]) -> bool:
         return False
     places = (other.root.place for other in others if other.node.shape)
     return all(place is None or place.buffer is not value.place.buffer for place in places)
+
+
+def _reshaped_from(value: Value) -> Value:
+    """The array whose entries a view shows, all of them and in order; otherwise the value itself."""
+    is_whole = value.view == Strided.contiguous(value.node.shape) and value.node.size == value.root.node.size
+    return value.root if is_whole else value
 
 
 class _Placer:
@@ -77,7 +84,7 @@ class _Placer:
                 place, offset = self._fresh(joined), 0
                 _put(joined, place)
                 for piece in statement.instruction.operands:
-                    segments[piece] = Place(place.buffer, offset)
+                    segments[_reshaped_from(piece)] = Place(place.buffer, offset)
                     offset += piece.node.size
         return segments
 

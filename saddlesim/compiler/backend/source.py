@@ -33,6 +33,7 @@ from saddlesim.compiler.operations.reductions import CumulativeSum, Fold
 from saddlesim.compiler.operations.routines import Routine
 from saddlesim.compiler.passes.arithmetic import with_cheaper_arithmetic
 from saddlesim.compiler.passes.pipelining import pipelined
+from saddlesim.compiler.passes.row_gathers import with_row_gathers
 from saddlesim.compiler.passes.tape import TapedDraw, taped_draw, with_tape
 from saddlesim.compiler.program import Program
 
@@ -72,6 +73,7 @@ class _Call:
     """What a routine writes its call with; see `operations.routines.Call`."""
 
     addresses: Addresses
+    width: int
     arrays: list[Rows | None]
     inputs: list[str]
     results: list[str]
@@ -89,8 +91,8 @@ class _Call:
 
 
 class _Writer:
-    def __init__(self, addresses: Addresses) -> None:
-        self._addresses = addresses
+    def __init__(self, addresses: Addresses, width: int) -> None:
+        self._addresses, self._width = addresses, width
         self._serials = count()
         self._variables: dict[Value, str] = {}  # single numbers, and the entries at hand in the open loop
         self._unplaced: dict[Value, Rows] = {}  # the rows that row loops are at, and values that are set aside
@@ -278,7 +280,7 @@ class _Writer:
             rows.pointer if rows else self._entry(value, []) for rows, value in zip(arrays, operands, strict=True)
         ]
         results = [self._rows(v).pointer if v.node.shape else self._variable(v) for v in instruction.results]
-        self._write(routine.code(instruction.node, _Call(self._addresses, arrays, inputs, results)))
+        self._write(routine.code(instruction.node, _Call(self._addresses, self._width, arrays, inputs, results)))
 
     def _start_as(self, values: list[Value], sources: list[Value]) -> None:
         for value, source in zip(values, sources, strict=True):
@@ -391,7 +393,7 @@ def drawing(width: int) -> str:
 
 def write(program: Program, width: int, may_unroll: bool = False, may_tape: bool = False) -> Source:
     """The source of a kernel that repeats a program for `width` runs at once."""
-    program = program.with_outputs(with_cheaper_arithmetic(program.outputs))
+    program = program.with_outputs(with_row_gathers(with_cheaper_arithmetic(program.outputs)))
     taped = taped_draw(program) if may_tape and width > 1 else None
     if taped is not None:
         program = with_tape(program, taped)
@@ -400,7 +402,7 @@ def write(program: Program, width: int, may_unroll: bool = False, may_tape: bool
     allocator, scheduled = program.allocator.copy(), schedule(program)
     place(scheduled, allocator)
     addresses = Addresses(allocator, may_unroll and len(in_order(program.outputs)) <= _MOST_UNROLLED_NODES)
-    writer = _Writer(addresses)
+    writer = _Writer(addresses, width)
     writer.kernel(scheduled, taped)
     lines = "\n".join("    " + line for line in (*addresses.preamble, *writer.lines))
     text = _TEMPLATE.format(width=width, lines=lines)

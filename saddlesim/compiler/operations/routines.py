@@ -8,10 +8,15 @@ import numpy as np
 
 from saddlesim.compiler.graph import INTEGER, REAL, ArrayType, Node, Operation, apply, filled
 from saddlesim.compiler.operations.indexing import gather, positions_in, rearranged, transpose
+from saddlesim.compiler.operations.tiling import tile_for
 
 
 class Call(Protocol):
     """What a routine is given to write its call with. Each method returns source text."""
+
+    @property
+    def width(self) -> int:
+        """The kernel's lanes."""
 
     @property
     def inputs(self) -> Sequence[str]:
@@ -64,8 +69,27 @@ class MatrixProduct(Routine):
 
     def code(self, node: Node, call: Call) -> str:
         left, right = ([call.inputs[k], *call.strides(k)] for k in (0, 1))
-        sizes = map(call.size, (*node.inputs[0].shape, node.shape[2]))
-        return f"matmul({', '.join([*call.results, *left, *right, *sizes])})"
+        (count, rows, inner), columns = node.inputs[0].shape, node.shape[2]
+        arguments = ", ".join([*call.results, *left, *right, *map(call.size, (count, rows, inner, columns))])
+        tile = tile_for(rows, inner, columns, call.width)
+        return f"matmul({arguments})" if tile is None else f"tiled_matmul({tuple(tile)}, ({arguments}))"
+
+
+@dataclass(frozen=True)
+class TakeRows(Routine):
+    """So many consecutive entries of a shared array, from each of some positions. Only the last passes make it."""
+
+    length: int
+
+    def result_types(self, *inputs: Node) -> tuple[ArrayType, ...]:
+        return (ArrayType((inputs[1].size, self.length), REAL),)
+
+    def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
+        array, starts = values
+        return (np.take(array, starts[:, None] + np.arange(self.length)),)
+
+    def code(self, node: Node, call: Call) -> str:
+        return f"take_rows({', '.join([*call.results, *call.inputs, *map(call.size, node.shape)])})"
 
 
 @dataclass(frozen=True)
