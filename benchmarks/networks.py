@@ -190,7 +190,10 @@ def _on_one_core() -> Iterator[None]:
 def networks() -> None:
     with _on_one_core():
         for shape in _NETWORKS:
-            rivals = {"JAX's vmap": _jax_network(shape, together=True), "JAX's map": _jax_network(shape, together=False)}
+            rivals = {
+                "JAX's vmap": _jax_network(shape, together=True),
+                "JAX's map": _jax_network(shape, together=False),
+            }
             _compare(shape, {"saddlesim": _users_network(shape), **rivals}, target=2)
         for shape in _LINEAR_MODELS:
             ours = _simulated(ss.SoftmaxRegression(_data(shape), batch=shape.batch), ss.SGD(_ETA), shape.runs)

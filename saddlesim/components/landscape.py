@@ -10,6 +10,7 @@ from saddlesim.compiler.passes import corners
 from saddlesim.components import parameters as declare
 from saddlesim.components.component import Component
 from saddlesim.components.inheritance import ANY_HELPER, BYPASSED_HELPER
+from saddlesim.components.large_arrays import share_large_arrays
 from saddlesim.components.minimiser import check_minimiser
 from saddlesim.components.parameters import Variables, is_list
 from saddlesim.errors import InputError, located
@@ -111,12 +112,16 @@ class Landscape(Component):
         hessian = self.checked("hessian_at", self.hessian_at(x), (self.d,) if self.separable else (self.d, self.d))
         return hessian * v if self.separable else hessian @ v
 
+    def passes_over_data(self) -> bool:
+        """Whether f and its gradient cost a pass over all the samples, of which a step sees only a batch."""
+        return self.sampled and not self.cheap_gradient
+
     def has_diverged(self, point: Point) -> Truth:
         """Whether x or the gradient is not finite, or their squares overflow.
 
         It is asked at every step, so it takes no pass over the samples. A fault in a batch shows in the next x.
         """
-        if self.sampled and not self.cheap_gradient:
+        if self.passes_over_data():
             return np.logical_not(np.all(point.x**2 < np.inf))  # a sum would be slow for a lone run
         return np.logical_not(point.gradient @ point.gradient + point.x @ point.x < np.inf)
 
@@ -172,6 +177,8 @@ class Landscape(Component):
         # A landscape may take d from its other keys, which must then agree with a swept d that it uses.
         if "d" in variables and "d" in self.variables() and "d" not in self.given and d != variables["d"]:
             raise InputError(f"d is the dimension, which the other keys make {d}; sweep another name")
+        if resolved.passes_over_data():
+            share_large_arrays(resolved)
         with located("minimiser"):
             resolved.minimiser = resolved._trusted_minimiser()
         return resolved

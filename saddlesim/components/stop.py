@@ -1,10 +1,11 @@
 """What a stop rule must define."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from saddlesim.arrays import Truth
 from saddlesim.components.component import Component
 from saddlesim.components.inheritance import ANY_HELPER
+from saddlesim.components.parameters import size
 from saddlesim.components.reach import Reach
 
 if TYPE_CHECKING:
@@ -13,6 +14,11 @@ if TYPE_CHECKING:
 
 class Stop(Component):
     """A test of each iterate. It ends the run or, as a milestone, notes the first step that passes.
+
+    Parameters
+    ----------
+    every : int, default 1
+        Test only the iterates after 0, `every`, 2 `every`, ... steps. `met` is not called for the others.
 
     Examples
     --------
@@ -25,6 +31,9 @@ class Stop(Component):
 
     kind = "stop"
     follows_from = {"is_out_of_reach": ("met", ANY_HELPER)}
+    tests_curvature: ClassVar[bool] = False  # so rows get their `lambda_min`, however large the data
+
+    every = size(1, "test only each n-th iterate, from the start on", "[1, 1e15]")
 
     def met(self, here: Iterate) -> Truth:
         raise self.lacks("met")

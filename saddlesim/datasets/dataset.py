@@ -88,6 +88,11 @@ class Dataset:
         return hasher.hexdigest()
 
     @cached_property
+    def density(self) -> float:
+        """The share of the features' entries that are not zero."""
+        return np.count_nonzero(self.features) / self.features.size
+
+    @cached_property
     def sparse(self) -> tuple[Array, Array]:
         """Where each example's entries start, and the entries: a feature's index and its value, if not zero."""
         is_entry = self.features != 0

@@ -7,7 +7,7 @@ from saddlesim.engine.blocks import attend, enter, leave, rows_in_a_lane, shadow
 from saddlesim.engine.header import RUNNING, STATUS, STEPS
 from saddlesim.lanes.processor import FLUSH_SUBNORMALS, call_kernel, swap_subnormal_mode
 
-_SIGNATURE = "i8(intp, f8[:, ::1], f8[:, :, ::1], f8[:, ::1], i8[::1], f8[::1], i8[::1], i8, b1, b1)"
+_SIGNATURE = "i8(intp, f8[:, ::1], f8[:, :, ::1], f8[:, ::1], i8[::1], f8[::1], i8[::1], i8, i8, b1, b1)"
 
 
 @njit(_SIGNATURE, nogil=True, cache=True, error_model="numpy")
@@ -20,6 +20,7 @@ def drive(
     shared: np.ndarray,
     sizes: np.ndarray,
     budget: int,
+    period: int,
     burning: bool,
     flush: bool,
 ) -> int:
@@ -27,15 +28,28 @@ def drive(
 
     A kernel returns as soon as a lane stops, diverges or is due a trace point. A run that has ended gives
     its lane to the next at once. `owners` starts at -1 and says which run each lane holds.
+    A run waits for its lane until its steps and the block's agree modulo `period`.
     """
     mode = swap_subnormal_mode(FLUSH_SUBNORMALS if flush else 0)
     rows, width = rows_in_a_lane(columns, traces), len(owners)
     waiting = 0
     while budget > 0:
         busy, stride = -1, float(budget)
+        # Any run in the block tells the phase of all, or else the first to enter sets it.
+        phase = -1
+        if period > 1:
+            for lane in range(width):
+                if owners[lane] >= 0:
+                    phase = int(block[STEPS, lane]) % period
         for lane in range(width):
             while owners[lane] < 0 and waiting < len(columns):
                 if columns[waiting, STATUS] == RUNNING and (columns[waiting, STEPS] < 0) == burning:
+                    if period > 1:
+                        own_phase = int(columns[waiting, STEPS]) % period
+                        if phase >= 0 and own_phase != phase:
+                            stride = min(stride, (own_phase - phase) % period)
+                            break
+                        phase = own_phase
                     owners[lane] = waiting
                     enter(block, lane, columns, waiting, rows)
                 waiting += 1

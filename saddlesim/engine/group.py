@@ -1,13 +1,16 @@
 """Cells of one structure: they share a kernel, and each of their runs is one column of numbers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from math import prod
 
 import numpy as np
 
 from saddlesim.arrays import Array
+from saddlesim.compiler.graph import eager_inputs, in_order
 from saddlesim.compiler.operations.draws import STREAM
+from saddlesim.compiler.passes.work import work
 from saddlesim.compiler.program import as_rows, from_rows
 from saddlesim.compiler.streams import Stream, as_integers
 from saddlesim.components.cell import Cell
@@ -19,6 +22,7 @@ from saddlesim.engine.leaps.recorder import record_leap
 from saddlesim.engine.leaps.rows import row
 from saddlesim.engine.measure_results import result_of
 from saddlesim.engine.parameters import Parameters
+from saddlesim.engine.periods import period_for
 from saddlesim.engine.recorder import Programs, as_stored, record
 from saddlesim.engine.step import first_states
 from saddlesim.engine.survey import Survey
@@ -28,6 +32,7 @@ from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
 
 _LARGEST_UNROLLED_D = 4
+_MOST_WORK_FOR_UNASKED_CURVATURE = 3e7  # some milliseconds for each run
 _RUNS_IN_A_BLOCK_OF_LEAPS = 4  # an attempt is long enough to keep a core busy, and narrow code compiles sooner
 
 
@@ -156,7 +161,9 @@ class Group:
     def kernels(self, width: int, share_draws: bool = False) -> Kernels:
         """The step and the burn-in, with at most so many lanes. Only normals that every step draws can be shared."""
         may_unroll = self.d <= _LARGEST_UNROLLED_D
-        step = kernel_within_memory(self.programs.step, width, may_unroll, may_tape=share_draws and self.leap is None)
+        period = period_for(self.cells[0], self.programs.step, width)
+        may_tape = share_draws and self.leap is None and period == 1  # a cohort is seated by its streams alone
+        step = replace(kernel_within_memory(self.programs.step, width, may_unroll, may_tape), period=period)
         burn_in = leap = None
         if self.programs.burn_in is not None and any(cell.optimizer.burn_in_samples() for cell in self.cells):
             burn_in = kernel_within_memory(self.programs.burn_in, step.width)
@@ -167,3 +174,12 @@ class Group:
     @cached_property
     def survey(self) -> Survey:
         return Survey([(cell.landscape, cell.rotation) for cell in self.cells])
+
+    @cached_property
+    def reports_curvature(self) -> bool:
+        """Whether rows get `lambda_min`. On data it takes d passes, which can cost more than the whole run."""
+        cell = self.cells[0]
+        if not cell.landscape.passes_over_data() or any(rule.tests_curvature for rule in cell.rules):
+            return True
+        one_pass = in_order(self.survey.function(curvature=False).program.outputs, eager_inputs)
+        return self.d * work(one_pass) <= _MOST_WORK_FOR_UNASKED_CURVATURE

@@ -89,7 +89,7 @@ class _Identities:
             of_cell.append(alone.leap)
         if cell.scatter is not None:
             of_cell.append(alone.random_starts.program)
-        survey = alone.survey.function(curvature=True).program
+        survey = alone.survey.function(alone.reports_curvature).program
 
         seed = group.seed if any(map(_draws, of_cell)) else None
         self._code = digest([NUMERICS, seed, cell.stop is None, *map(_program_digest, [*of_cell, survey])])

@@ -1,6 +1,6 @@
 """A kernel as plain data, which can be sent to another process and run there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from math import prod
@@ -44,6 +44,7 @@ class Kernel:
 
     source: Source
     width: int
+    period: int = 1  # the steps of the runs in a block agree modulo this; see `periods`
 
     @classmethod
     def of(cls, program: Program, width: int, may_unroll: bool = False, may_tape: bool = False) -> Kernel:
@@ -51,7 +52,7 @@ class Kernel:
 
     def with_shared(self, shared: np.ndarray) -> Kernel:
         """The same code, with other shared numbers."""
-        return Kernel(self.source._replace(shared=shared), self.width)
+        return replace(self, source=self.source._replace(shared=shared))
 
     @property
     def tallest_cohort(self) -> int:
@@ -79,7 +80,8 @@ class Kernel:
             return self._drive_in_rounds(self.source.taped, columns, traces, budget)
         drive, address = load(_driver_source("driver")).drive, load(self.source.text).advance.address
         block, owners = _aligned(self.source.rows, self.width), np.full(self.width, -1)
-        return drive(address, columns, traces, block, owners, *self._shared_and_sizes(), budget, burning, flush)
+        memory = (columns, traces, block, owners, *self._shared_and_sizes())
+        return drive(address, *memory, budget, self.period, burning, flush)
 
     def _drive_in_rounds(self, taped: TapedDraw, columns: np.ndarray, traces: np.ndarray, budget: int) -> int:
         """In each round every run takes the same number of steps, so those that shared their draws still can."""

@@ -6,18 +6,22 @@ reference that the kernel is checked against.
 
 import copy
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from saddlesim.arrays import Array, Real, Truth
+from saddlesim.compiler.control_flow import when
 from saddlesim.compiler.streams import Stream
+from saddlesim.compiler.values import own_copy
 from saddlesim.components.cell import Cell
 from saddlesim.components.component import Component, State
 from saddlesim.components.iterate import Iterate
+from saddlesim.components.nesting import leaves, with_leaves
 from saddlesim.components.noise import Noise
 from saddlesim.components.stop import Stop
 from saddlesim.engine.hidden_state import refusing_changes
+from saddlesim.engine.layout import types_of, widened
 from saddlesim.errors import InputError
 
 _TAKEN_NAMES = ("d", "name", "kind", "label", "given", "parameters")
@@ -102,9 +106,29 @@ class Step:
             raise InputError(f"{rule.name} draws random numbers, but a rule tests the true function; use here.gradient")
         return np.logical_or(met, False)
 
+    def _met_if_due(self, rule: Stop, state: State) -> Truth:
+        """An iterate that `every` leaves out does not meet the rule, and leaves the rule's state as it is."""
+        if rule.every == 1:
+            return self._met(rule)
+        before = {path: own_copy(leaf, like=self._run.x) for path, leaf in leaves(state).items()}
+
+        def tested() -> tuple[Any, ...]:
+            met = self._met(rule)
+            after = {name: getattr(rule, name) for name in state}
+            widened(rule, types_of(rule, state), types_of(rule, after))  # it refuses another nesting or shape
+            return met, *(leaves(after)[path] for path in before)
+
+        is_due = self._run.steps % rule.every == 0
+        met, *found = when(is_due, tested, otherwise=(np.False_, *before.values()))
+        for name, value in with_leaves(state, dict(zip(before, found, strict=True)).__getitem__).items():
+            setattr(rule, name, value)
+        return met
+
     def test(self) -> Verdict:
         point = self.here.own_frame
-        return Verdict(point.landscape.has_diverged(point), [self._met(rule) for rule in self.cell.rules])
+        diverged, rules = point.landscape.has_diverged(point), self.cell.rules
+        states = self._run.states[len(self._run.states) - len(rules) :]
+        return Verdict(diverged, list(map(self._met_if_due, rules, states, strict=True)))
 
     def _after(self, x: Array) -> Run:
         def state_of(component: Component, old: State) -> State:

@@ -148,7 +148,9 @@ class _Comparison:
 
     def _compare_f(self, run: Run) -> None:
         x = self._jittered(self._column(run))[:, self._group.layout.x.rows]
-        f, *_ = self._group.survey.function(curvature=True)(x, np.full(len(x), self._cell_index), strict=False)
+        f, *_ = self._group.survey.function(self._group.reports_curvature)(
+            x, np.full(len(x), self._cell_index), strict=False
+        )
         self._compare("f", f, self._cell.iterate(run.x).f)
 
     def _compare_test(self, step: Step, steps: float, columns: np.ndarray) -> bool:

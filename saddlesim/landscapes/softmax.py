@@ -10,6 +10,9 @@ from saddlesim.components.parameters import NOT_NEGATIVE, Variables, number, req
 from saddlesim.components.point import Point
 from saddlesim.landscapes.classifier import Classifier
 
+# Matrix products beat the routine for sparse data once there are more features, and more of their entries are not zero.
+_MOST_FEW_FEATURES, _MOST_SPARSE = 8, 0.3
+
 
 class SoftmaxRegression(Classifier, name="softmax_regression"):
     """The mean cross-entropy of a linear classifier, plus l2 |x|^2 / 2.
@@ -40,12 +43,17 @@ class SoftmaxRegression(Classifier, name="softmax_regression"):
 
     def prepare(self) -> None:
         self.penalised = self.l2 > 0
+        self.dense = self.dataset.features.shape[1] > _MOST_FEW_FEATURES and self.dataset.density > _MOST_SPARSE
+        if not self.dense:
+            self.X, self.y = self.X[:0], self.y[:0]  # kernels would carry them beside the sparse copy
 
     def _by_example(self, x: Array, batch: Array) -> tuple[Array, Array, Array]:
         """For each example: its features, its loss, and the derivative of that by its scores."""
         chosen, classes = batch.astype(int), self.dataset.classes
-        features = own_copy(self.dataset.features, like=x)[chosen]
-        right = own_copy(self.dataset.labels, like=x)[chosen][:, None] == np.arange(classes)
+        X, y = self.X, self.y
+        if not self.dense:
+            X, y = own_copy(self.dataset.features, like=x), own_copy(self.dataset.labels, like=x)
+        features, right = X[chosen], y[chosen][:, None] == np.arange(classes)
         scores = features @ x.reshape(-1, classes)
         scores = scores - np.max(scores, axis=1, keepdims=True)
         odds = np.exp(scores)
@@ -54,7 +62,7 @@ class SoftmaxRegression(Classifier, name="softmax_regression"):
 
     def _value_and_gradient(self, x: Array, batch: Array) -> tuple[Real, Array]:
         data = self.dataset
-        if is_nested(x):  # the fast routine has no derivative of its own
+        if self.dense or is_nested(x):  # the routine for sparse data has no derivative of its own
             features, losses, errors = self._by_example(x, batch)
             value, gradient = losses.sum() / len(batch), np.ravel(features.T @ errors) / len(batch)
         else:
@@ -72,7 +80,7 @@ class SoftmaxRegression(Classifier, name="softmax_regression"):
 
     def has_diverged(self, point: Point) -> Truth:
         """The gradient is finite wherever x is, and would cost a pass over the data."""
-        return np.logical_not(point.x @ point.x < np.inf)
+        return np.logical_not(np.all(point.x**2 < np.inf) if self.dense else point.x @ point.x < np.inf)
 
     def draw(self, t: Real, random: Random) -> Array:
         return np.floor(len(self.dataset.labels) * random.random(self.batch))

@@ -37,12 +37,17 @@ def _two_to(k: Reals) -> Reals:
 
 
 @inline
-def _reduce(x: Reals, low: RealOperand) -> tuple[Reals, Reals]:
-    """k and p with exp(x + low) = 2^k (1 + p)."""
-    x = where(x > 750.0, 750.0, where(x < -750.0, -750.0, x))
+def _reduce_moderate(x: Reals, low: RealOperand) -> tuple[Reals, Reals]:
+    """k and p with exp(x + low) = 2^k (1 + p), for |x| <= 750."""
     k = rint(x * 1.4426950408889634)
     r = fma(k, -LN2_HIGH, x) + fma(k, -LN2_LOW, low)
     return k, fma(r * r, horner(r, EXP), r)
+
+
+@inline
+def _reduce(x: Reals, low: RealOperand) -> tuple[Reals, Reals]:
+    """The same for any x. Beyond those bounds the exponential is 0 or infinite anyway."""
+    return _reduce_moderate(where(x > 750.0, 750.0, where(x < -750.0, -750.0, x)), low)
 
 
 @inline
@@ -165,7 +170,7 @@ def logaddexp2(a: Reals, b: Reals) -> Reals:
 @inline
 def tanh(x: Reals) -> Reals:
     size = absolute(x)
-    k, p = _reduce(where(size > 20.0, 40.0, 2.0 * size), 0.0)
+    k, p = _reduce_moderate(2.0 * where(size > 20.0, 20.0, size), 0.0)
     scale = _two_to(k)
     grown = fma(scale, p, scale - 1.0)
     return copysign(grown / (grown + 2.0), x)

@@ -103,6 +103,17 @@ def take_rows(_: object, out: Rows, data: Rows, starts: Rows, count: types.Type,
     return types.none(out, data, starts, types.intp, types.intp), lower
 
 
+@intrinsic(prefer_literal=True)
+def stretch_of(_: object, array: Rows, k: types.Type, floats: types.Type, lanes: types.IntegerLiteral) -> Definition:
+    """Stretch k of an array of so many floats, as one row of `lanes`. The last moves back, to end with the array."""
+
+    def lower(context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Values) -> ir.Value:
+        first, last = builder.mul(args[1], args[3]), builder.sub(args[2], args[3])
+        return Registers(builder, 1).after(args[0], builder.select(builder.icmp_signed("<", first, last), first, last))
+
+    return Rows(lanes.literal_value, shared=False)(array, types.intp, types.intp, lanes), lower
+
+
 # These two are long, so they are compiled once and called.
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from saddlesim.compiler.blame import blamed
 from saddlesim.components.binding import structure
+from saddlesim.components.large_arrays import large_arrays
 from saddlesim.engine.group import Group
 from saddlesim.engine.identity import identities
 from saddlesim.engine.leaps.refusals import refuse_what_cannot_leap
@@ -45,7 +46,9 @@ def _positions_by_kernel(entries: list[Entry]) -> list[list[int]]:
     for position, entry in enumerate(entries):
         cell = entry.cell
         components = tuple(map(structure_of, cell.components))
-        positions[components, cell.rotation is None, structure(cell.scatter), cell.leap is None].append(position)
+        # Within a group, an array that differs between cells is copied into every run.
+        data = tuple(map(id, large_arrays(cell.landscape).values())) if cell.landscape.passes_over_data() else ()
+        positions[components, data, cell.rotation is None, structure(cell.scatter), cell.leap is None].append(position)
     return list(positions.values())
 
 
@@ -87,7 +90,7 @@ class Plan:
                     refuse_what_cannot_leap(entry.cell)
         with located(self.entries[positions[0]]), blamed():
             group = Group([self.entries[position].cell for position in positions], self.scenario.seed)
-            group.survey.function(curvature=True)  # a fault in the Hessian must show before the runs
+            group.survey.function(group.reports_curvature)  # a fault in the Hessian must show before the runs
             self._identities.update(zip(positions, identities(group), strict=True))
             traced_values = TracedValues(group, self.scenario.trace.kept_values if self.scenario.trace else [])
         self.groups.append(PlacedGroup(group, np.array(positions), traced_values))

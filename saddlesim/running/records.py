@@ -70,7 +70,7 @@ def rows_of(plan: Plan, placed: PlacedGroup, batch: RunBatch) -> pa.Table:
     group.refuse_faults(batch.columns)
     x = batch.columns[:, group.layout.x.rows]
     steps = batch.columns[:, STEPS]
-    f, grad_norm, lambda_min = group.survey.measure(batch.cells, x, curvature=True).T
+    f, grad_norm, lambda_min = group.survey.measure(batch.cells, x, curvature=group.reports_curvature).T
     _refuse_a_beaten_minimiser(plan, placed, batch, f)
     # A kernel tests only x and the gradient, and a hand-written gradient may be finite where f is not.
     batch.columns[~np.isfinite(f), STATUS] = DIVERGED

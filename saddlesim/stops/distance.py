@@ -20,6 +20,8 @@ class Distance(Stop, name="distance"):
         The distance from the run's own start.
     direction : vector, optional
         Measure along this line, either way. It turns with the landscape.
+    every : int, default 1
+        Test only each n-th iterate.
 
     Examples
     --------

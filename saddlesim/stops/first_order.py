@@ -19,6 +19,8 @@ class FirstOrder(Stop, name="first_order"):
     ----------
     tau : float
         The largest gradient norm.
+    every : int, default 1
+        Test only each n-th iterate.
 
     Examples
     --------

@@ -30,6 +30,8 @@ class SecondOrder(FirstOrder, name="second_order"):
         The Hessian's Lipschitz constant.
     tau_h : float, default sqrt(rho * tau)
         The bound on negative curvature, in place of rho.
+    every : int, default 1
+        Test only each n-th iterate.
 
     Examples
     --------
@@ -41,6 +43,7 @@ class SecondOrder(FirstOrder, name="second_order"):
     rho = number(1.0, "the Hessian's Lipschitz constant", NOT_NEGATIVE)
     tau_h = number("sqrt(rho * tau)", "the bound on negative curvature, in place of rho", NOT_NEGATIVE)
 
+    tests_curvature = True
     hints = ("downhill",)
     downhill: Array
 

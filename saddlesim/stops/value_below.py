@@ -14,6 +14,8 @@ class ValueBelow(Stop, name="value_below"):
     ----------
     f : float
         The value to fall below.
+    every : int, default 1
+        Test only each n-th iterate.
 
     Examples
     --------

@@ -148,6 +148,7 @@ def _mean_time(distance: Array, drift: Array, variance: Array) -> float:
 def _passage(cell: Cell, rule: Stop) -> float:
     _need(cell.d <= MAX_DENSE_D, "d is too large")
     _need(isinstance(rule, FirstOrder | ValueBelow | Distance), "theory does not know this rule")
+    _need(rule.every == 1, "the rule does not test every iterate")
     met, x0 = rule_at(cell, rule), cell.first_iterate().x
     _need(not met(x0), "the start already meets the rule")
     start = _saddle(cell)

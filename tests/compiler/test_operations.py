@@ -28,7 +28,7 @@ from saddlesim.compiler.operations.leaves import variable
 from saddlesim.compiler.operations.matrices import EigenvaluesAtLeast, InverseRoot
 from saddlesim.compiler.operations.orthogonal import QR, SVD, Eigh, SingularValues
 from saddlesim.compiler.operations.reductions import CumulativeSum, SumOfProducts, reduce
-from saddlesim.compiler.operations.routines import ArgSort, MatrixProduct
+from saddlesim.compiler.operations.routines import ArgSort, MatrixProduct, TakeRows, WideMap
 from saddlesim.compiler.operations.softmax import CrossEntropy
 from saddlesim.compiler.operations.stacks import part, times, transposed
 from saddlesim.compiler.passes.corners import on_corner
@@ -531,6 +531,12 @@ ROWS = {
     "eigenvalues at least": eigenvalues_at_least_row(),
     "uniforms": draw_row(Uniforms(3), fractions),
     "integers": draw_row(IntegersBelow(3), lambda words: [word >> 61 for word in words], constant([8, 8, 8])),
+    "take rows": Row(
+        lambda x: apply(TakeRows(5), constant(np.arange(9.0)), cast(block(x, 2) > 0, INTEGER) * 4),
+        lambda x: 4 * (x[:2, None] > 0) + np.arange(5.0),
+        has_derivative=False,
+    ),
+    "wide map": Row(lambda x: apply(WideMap(graph.ELEMENTWISE[np.tanh], 8), x), np.tanh, has_derivative=False),
     "distinct indices": distinct_indices_row(),
     "normals": draw_row(Normals(4), box_muller, tolerance=1e-4),
     "when": Row(lambda x: when(block(x) > 0, [x * block(x, first=1)], [-x])[0], lambda x: x * x[1] if x[0] > 0 else -x),

@@ -23,6 +23,19 @@ def test_minibatch_steps_match_numpy():
     assert row["lambda_min"] == pytest.approx(0.1)  # adding one vector to every class changes only the penalty
 
 
+def test_dense_data_take_the_same_steps_by_matrix_products():
+    features = np.random.default_rng(1).normal(size=(40, 9))
+    landscape, X = ss.SoftmaxRegression((features, LABELS), batch=12), np.c_[features, np.ones(40)]
+    W, draws = np.zeros((10, 3)), Draws(0, 1, MINIBATCH)
+    for _ in range(20):
+        chosen = (40 * draws.uniform(12)).astype(int)
+        W -= 0.5 * X[chosen].T @ (softmax(X[chosen] @ W, axis=1) - np.eye(3)[LABELS[chosen]]) / 12
+    row = ss.simulate(landscape, ss.SGD(0.5), runs=2, max_steps=20, threads=1).runs.iloc[1]
+    assert landscape.resolve({}).dense
+    np.testing.assert_allclose(row["x"], W.ravel(), atol=1e-13)
+    assert row["f"] == pytest.approx(-log_softmax(X @ W, axis=1)[np.arange(40), LABELS].mean())
+
+
 def test_a_data_path_counts_from_the_scenario(tmp_path):
     np.savez(tmp_path / "my data.npz", X=FEATURES, y=LABELS)
     (tmp_path / "s.toml").write_text(

@@ -35,6 +35,7 @@ from saddlesim.compiler.passes.arithmetic import with_cheaper_arithmetic
 from saddlesim.compiler.passes.pipelining import pipelined
 from saddlesim.compiler.passes.row_gathers import with_row_gathers
 from saddlesim.compiler.passes.tape import TapedDraw, taped_draw, with_tape
+from saddlesim.compiler.passes.widening import with_wide_maps
 from saddlesim.compiler.program import Program
 
 # A short program on small arrays gains from unrolled loops. Otherwise one kernel serves every d.
@@ -399,6 +400,7 @@ def write(program: Program, width: int, may_unroll: bool = False, may_tape: bool
         program = with_tape(program, taped)
     if width > 1:  # a lone run's update is vectorised across its coordinates, which a sum in its loop would prevent
         program = pipelined(program)
+    program = program.with_outputs(with_wide_maps(program.outputs, width))
     allocator, scheduled = program.allocator.copy(), schedule(program)
     place(scheduled, allocator)
     addresses = Addresses(allocator, may_unroll and len(in_order(program.outputs)) <= _MOST_UNROLLED_NODES)

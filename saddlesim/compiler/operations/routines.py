@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import ClassVar, Protocol
 
 import numpy as np
 
 from saddlesim.compiler.graph import INTEGER, REAL, ArrayType, Node, Operation, apply, filled
+from saddlesim.compiler.operations.elementwise import Function
 from saddlesim.compiler.operations.indexing import gather, positions_in, rearranged, transpose
 from saddlesim.compiler.operations.tiling import tile_for
 
@@ -90,6 +92,27 @@ class TakeRows(Routine):
 
     def code(self, node: Node, call: Call) -> str:
         return f"take_rows({', '.join([*call.results, *call.inputs, *map(call.size, node.shape)])})"
+
+
+@dataclass(frozen=True)
+class WideMap(Routine):
+    """A function of each entry, on so many floats of consecutive rows at a time. Only the last passes make it."""
+
+    function: Function
+    lanes: int
+
+    def result_types(self, *inputs: Node) -> tuple[ArrayType, ...]:
+        return inputs[0].types
+
+    def evaluate(self, *values: np.ndarray) -> tuple[np.ndarray, ...]:
+        return (np.asarray(self.function.meaning(*values)),)
+
+    def code(self, node: Node, call: Call) -> str:
+        floats = node.size * call.width
+        stretches = call.size(ceil(floats / self.lanes))
+        place = f"stretch, {call.size(floats)}, {self.lanes}"
+        result, argument = (f"stretch_of({rows}, {place})[0]" for rows in (*call.results, *call.inputs))
+        return f"for stretch in range({stretches}): {result} = {self.function.reals.format(argument)}"
 
 
 @dataclass(frozen=True)

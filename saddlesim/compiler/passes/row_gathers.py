@@ -13,7 +13,7 @@ from saddlesim.compiler.operations.routines import TakeRows
 _SHORTEST_ROW = 4  # `lanes.indexing.take_rows` needs as many entries
 
 
-def _is_shared(array: Node) -> bool:
+def is_shared(array: Node) -> bool:
     if array.known is not None:
         return array.uniform is None
     return isinstance(array.operation, Slot) and array.operation.shared
@@ -38,7 +38,7 @@ def _starts_of_rows(positions: Node) -> Node | None:
 
 
 def _by_rows(node: Node) -> Node:
-    if not (isinstance(node.operation, Gather) and node.dtype == REAL and _is_shared(node.inputs[0])):
+    if not (isinstance(node.operation, Gather) and node.dtype == REAL and is_shared(node.inputs[0])):
         return node
     array, positions = node.inputs
     starts = _starts_of_rows(positions) if node.size and node.shape and node.shape[-1] >= _SHORTEST_ROW else None

@@ -21,6 +21,8 @@ def _check_components(cell: Cell) -> None:
     for measure in cell.measures:
         raise InputError(f"the measure {measure.label} observes every step, and a leap skips them; trace f instead")
     for rule in cell.rules:
+        if rule.every > 1:
+            raise InputError(f"{rule.name} has every = {rule.every}, but a leap already skips its tests; leave it out")
         if not rule.defines("is_out_of_reach"):
             raise InputError(f"{rule.name} could be met unseen during a leap, unless it defines is_out_of_reach")
     if cell.landscape.defines("project"):
