@@ -26,6 +26,7 @@ SUITES = {
     "large": "commands",
     "cluster": "commands",
     "data": "data",
+    "networks": "networks",
     "scaling": "scaling",
     "leaps": "leaps",
     "coverage": "coverage",
