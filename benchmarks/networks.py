@@ -177,6 +177,23 @@ def _compare(shape: _Shape, ours: _Work, rivals: dict[str, _Work], target: float
     )
 
 
+def _cost_of_every() -> None:
+    """The runs end at all sorts of steps, so those that follow them would not be in step by themselves."""
+    landscape = ss.MLP(_data(_Shape(10, 0, 2, 0, 0)), hidden=16)
+    keys = {"start": {"radius": 1}, "stop": ss.Distance(3), "runs": 64, "threads": 1, "progress": False}
+
+    def work(milestones: list[ss.Stop], steps: int) -> float:
+        return ss.simulate(landscape, ss.Adam(_ETA), milestone=milestones, max_steps=steps, **keys).runs["f"].median()
+
+    def seconds(*milestones: ss.Stop) -> float:
+        run = partial(work, list(milestones))
+        set_up, whole = (min(_timed(run, steps) for _ in range(_ROUNDS)) for steps in (1, 10**4))
+        return whole - set_up
+
+    ratio = seconds(ss.ValueBelow(0, every=100)) / seconds()
+    print(f"a milestone on all {_SAMPLES:,} examples, every = 100: {ratio:.2f}x the time without it", flush=True)
+
+
 @contextmanager
 def _on_one_core() -> Iterator[None]:
     """JAX has no setting for its threads, but counts the cores that it may use."""
@@ -202,3 +219,4 @@ def networks() -> None:
         for shape in _LINEAR_MODELS:
             ours = _simulated(ss.SoftmaxRegression(_data(shape), batch=shape.batch), ss.SGD(_ETA), shape.runs)
             _compare(shape, ours, {"BLAS": _blas_softmax(shape)}, target=1)
+        _cost_of_every()

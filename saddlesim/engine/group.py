@@ -32,6 +32,7 @@ from saddlesim.errors import InputError
 from saddlesim.lanes.seeding import stream_states
 
 _LARGEST_UNROLLED_D = 4
+_LARGEST_UNROLLED_D_ON_DATA = 2048  # a small network is many short loops, whatever its d
 _MOST_WORK_FOR_UNASKED_CURVATURE = 3e7  # some milliseconds for each run
 _RUNS_IN_A_BLOCK_OF_LEAPS = 4  # an attempt is long enough to keep a core busy, and narrow code compiles sooner
 
@@ -160,7 +161,8 @@ class Group:
 
     def kernels(self, width: int, share_draws: bool = False) -> Kernels:
         """The step and the burn-in, with at most so many lanes. Only normals that every step draws can be shared."""
-        may_unroll = self.d <= _LARGEST_UNROLLED_D
+        is_on_data = self.cells[0].landscape.passes_over_data() and not self.programs.step.needs_a_lone_run
+        may_unroll = self.d <= (_LARGEST_UNROLLED_D_ON_DATA if is_on_data else _LARGEST_UNROLLED_D)
         period = period_for(self.cells[0], self.programs.step, width)
         may_tape = share_draws and self.leap is None and period == 1  # a cohort is seated by its streams alone
         step = replace(kernel_within_memory(self.programs.step, width, may_unroll, may_tape), period=period)

@@ -15,8 +15,8 @@ _FEWEST_LANES = 4  # of a vector
 # A block past the first bound is too large for a processor's cache, so fewer lanes cost little speed.
 _FLOATS_IN_A_WIDE_BLOCK = 2**22
 _FLOATS_IN_ANY_BLOCK = 2**24
-# Matrix products fill the registers at any width, so they are fastest in a block that stays in the second cache.
-_FLOATS_IN_CACHED_PRODUCTS = 2**15
+# Matrix products fill the registers at any width, so they are fastest in a block that stays near the first cache.
+_FLOATS_IN_CACHED_PRODUCTS = 2**13
 _FLOATS_IN_PRODUCTS_ON_LANES = 2**16
 _WORK_OF_A_LONE_ROUTINE = 100  # for each entry of a draw or a factorisation, which use no vectors for a lone run
 

@@ -6,7 +6,7 @@ from support import compiled
 
 from saddlesim.compiler.frontend.conversions import traced
 from saddlesim.compiler.operations import routines
-from saddlesim.compiler.passes import row_gathers, widening
+from saddlesim.compiler.passes import outer_products, row_gathers, widening
 from saddlesim.engine.compiled import CompiledFunction
 
 RANDOM = np.random.default_rng(0)
@@ -31,6 +31,7 @@ def answers(x, data):
         data[rows[:4], 0, ::2],
         data[rows[:4], 1, 3],
         np.tanh(x[:67]),
+        matrix(6, 1) @ matrix(1, 7) + matrix(6, 7),
         np.exp(matrix(9, 9).T),
     ]
 
@@ -45,6 +46,7 @@ def by_plain_loops():
         patch.setattr(routines, "tile_for", lambda *_: None)
         patch.setattr(row_gathers, "_SHORTEST_ROW", np.inf)
         patch.setattr(widening, "_FEWEST_ENTRIES", np.inf)
+        patch.setattr(outer_products, "_unstacked", lambda node: node)
         return compiled(traced_answers, POINTS)
 
 

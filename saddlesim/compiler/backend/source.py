@@ -32,6 +32,7 @@ from saddlesim.compiler.operations.leaves import StepsTaken
 from saddlesim.compiler.operations.reductions import CumulativeSum, Fold
 from saddlesim.compiler.operations.routines import Routine
 from saddlesim.compiler.passes.arithmetic import with_cheaper_arithmetic
+from saddlesim.compiler.passes.outer_products import with_fused_outer_products
 from saddlesim.compiler.passes.pipelining import pipelined
 from saddlesim.compiler.passes.row_gathers import with_row_gathers
 from saddlesim.compiler.passes.tape import TapedDraw, taped_draw, with_tape
@@ -394,7 +395,8 @@ def drawing(width: int) -> str:
 
 def write(program: Program, width: int, may_unroll: bool = False, may_tape: bool = False) -> Source:
     """The source of a kernel that repeats a program for `width` runs at once."""
-    program = program.with_outputs(with_row_gathers(with_cheaper_arithmetic(program.outputs)))
+    program = program.with_outputs(with_cheaper_arithmetic(program.outputs))
+    program = program.with_outputs(with_row_gathers(with_fused_outer_products(program.outputs)))
     taped = taped_draw(program) if may_tape and width > 1 else None
     if taped is not None:
         program = with_tape(program, taped)

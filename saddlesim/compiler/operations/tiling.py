@@ -21,7 +21,7 @@ def tile_for(rows: int, inner: int, columns: int, width: int) -> Tile | None:
 
     lanes = register_lanes()
     # With a vector, no load serves two sums, and a wide block has enough sums in flight by itself.
-    if rows * inner * columns < _FEWEST_PRODUCTS or (min(rows, columns) == 1 and width > lanes):
+    if rows * inner * columns < _FEWEST_PRODUCTS or (min(rows, columns) == 1 and width > 2 * lanes):
         return None
     while lanes > (columns if width == 1 else width):
         lanes //= 2
