@@ -44,7 +44,7 @@ def keys_behind(tables: Tables, positions: np.ndarray, formula: str) -> set[str]
     """The keys that an axis stands for.
 
     They are those that it names. If it names another column, such as `optimizer.beta`, they are the
-    sweep variables on which its value depends, or failing those the labels.
+    sweep variables on which its value depends, or failing those the labels that it tells apart.
     """
     if is_per_run(tables, formula):
         return set()
@@ -55,7 +55,10 @@ def keys_behind(tables: Tables, positions: np.ndarray, formula: str) -> set[str]
     variables = {key for key in tables.sweep_variables if _depends_on(tables, positions, values, key)}
     if variables:
         return variables
-    return {key for key in columns.LABELS if _depends_on(tables, positions, values, key)}
+    labels = {key for key in columns.LABELS if _depends_on(tables, positions, values, key)}
+    # Labels that share a value stay series, since one point would otherwise stand for several of them.
+    by_value = tables.cells.iloc[positions].groupby(values[positions])
+    return {key for key in labels if (by_value[key].nunique() == 1).all()}
 
 
 def _depends_on(tables: Tables, positions: np.ndarray, values: np.ndarray, key: str) -> bool:

@@ -124,3 +124,11 @@ def test_the_command_tunes_and_marks(tmp_path):
 def test_a_key_that_would_be_ignored_is_refused(call, message):
     with pytest.raises(ss.InputError, match=message):
         call(swept())
+
+
+def test_methods_that_share_a_value_of_x_stay_apart():
+    methods = [ss.SGD("eta", label=label) for label in "abc"]
+    result = ss.simulate(ss.Staib(), methods, start=0.1, sweep={"eta": [0.1, 0.2]}, runs=1, max_steps=10)
+    ax = result.plot(x="d if optimizer == 'c' else 1", y="f", over="eta")
+    legend = ax.get_legend() or ax.figure.legends[0]
+    assert {"a", "b", "c"} <= {text.get_text() for text in legend.get_texts()}
