@@ -9,7 +9,7 @@ SEED ?= 0
 figures: .venv/with-mnist
 	rm -rf build/results
 	$(BIN)/saddlesim reproduce --out build/results --figures figures
-	$(BIN)/saddlesim reproduce octopus problems mnist --out build/results --figures figures
+	$(BIN)/saddlesim reproduce octopus problems mnist methods --out build/results --figures figures
 
 test: .venv/with-test
 	$(BIN)/pytest -n auto --maxprocesses 4
