@@ -21,6 +21,7 @@ SUITES = {
     "extensions": "extensions",
     "adam": "extensions",
     "linalg": "linalg",
+    "methods": "methods",
     "mnist": "extensions",
     "startup": "commands",
     "large": "commands",
