@@ -24,8 +24,11 @@ from saddlesim.storage import columns
 from saddlesim.storage.claim import claimed
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
+lazy from saddlesim.present.figures.plotting import plot
+lazy from saddlesim.present.figures.saving import save_figures
+lazy from saddlesim.present.page.rendering import notebook_view, report_page
+lazy from saddlesim.running.handover import save  # it loads the compiler, which reading results does not need
 
-# Matplotlib and Jinja are slow to import, so each is imported by the methods that need it.
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -323,8 +326,6 @@ class Result:
         >>> [ax.get_title() for ax in result.plot(kind="survival", panels="optimizer")]
         ['sgd', 'rmsprop']
         """
-        from saddlesim.present.figures.plotting import plot
-
         return plot(self.tables, ax, figure)
 
     def save_figures(self, folder: str | Path, format: str = "png") -> list[Path]:
@@ -347,8 +348,6 @@ class Result:
         >>> [path.name for path in result.save_figures("figures", format="pdf")]
         ['scaling.pdf']
         """
-        from saddlesim.present.figures.saving import save_figures
-
         return save_figures(self.tables, Path(folder), format)
 
     def save(self, out: str | Path) -> None:
@@ -370,8 +369,6 @@ class Result:
         >>> len(ss.load("escape").runs)
         192
         """
-        from saddlesim.running.handover import save  # it loads the compiler, which reading results does not need
-
         with claimed(out) as writer:
             save(writer, self.tables)
 
@@ -418,13 +415,9 @@ class Result:
         >>> "<h2>Summary</h2>" in result.to_html()
         True
         """
-        from saddlesim.present.page.rendering import report_page
-
         return report_page(self.tables)
 
     def _repr_html_(self) -> str:
-        from saddlesim.present.page.rendering import notebook_view
-
         return notebook_view(self.tables)
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""The commands. Each imports what it needs, so that `--help` is quick."""
+"""The commands. Their imports are lazy, so that `--help` is quick."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,18 @@ from typing import Annotated
 import typer
 
 import saddlesim
+lazy from saddlesim.cli.explain import print_critical_points, print_diagnoses
+lazy from saddlesim.cli.listing import print_catalogue
+lazy from saddlesim.cli.printing import print_table
+lazy from saddlesim.cli.run import reproduce_studies, run_scenario
+lazy from saddlesim.errors import InputError
+lazy from saddlesim.files import write_text
+lazy from saddlesim.present.text_tables import comparison_text
+lazy from saddlesim.running.execution import prepare
+lazy from saddlesim.scenario.changes import parse_settings
+lazy from saddlesim.scenario.grid import expand
+lazy from saddlesim.scenario.reading import opened
+lazy from saddlesim.storage.folder import LATEX_FILE, MARKDOWN_FILE, REPORT_FILE
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -49,8 +61,6 @@ def run(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Run a scenario, print its summary, and save its results and figures."""
-    from saddlesim.cli.run import run_scenario
-
     run_scenario(scenario, out, settings or [], quick=quick, threads=threads, scheduler=scheduler)
 
 
@@ -66,19 +76,12 @@ def reproduce(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Run the shipped studies, draw their figures, and judge their claims."""
-    from saddlesim.cli.run import reproduce_studies
-
     reproduce_studies(names or [], out, figures, quick=quick, threads=threads, scheduler=scheduler)
 
 
 @app.command()
 def explain(scenario: ScenarioArgument, settings: SetOption = None, quick: QuickOption = False) -> None:
     """Check a scenario without running it, and say what theory expects."""
-    from saddlesim.cli.explain import print_diagnoses
-    from saddlesim.running.execution import prepare
-    from saddlesim.scenario.changes import parse_settings
-    from saddlesim.scenario.reading import opened
-
     with opened(scenario, parse_settings(settings or []), quick=quick) as given:
         print_diagnoses(prepare(given))
 
@@ -91,11 +94,6 @@ def critical(
     tries: Annotated[int, typer.Option(help="How many points to search from.")] = 500,
 ) -> None:
     """List the critical points of a scenario's landscapes, with their Hessians' eigenvalues."""
-    from saddlesim.cli.explain import print_critical_points
-    from saddlesim.scenario.changes import parse_settings
-    from saddlesim.scenario.grid import expand
-    from saddlesim.scenario.reading import opened
-
     with opened(scenario, parse_settings(settings or [])) as given:
         print_critical_points(expand(given), radius, tries)
 
@@ -112,9 +110,6 @@ def plot(
 @app.command()
 def report(folder: FolderArgument) -> None:
     """Write one HTML page of saved results, and their summary in Markdown and LaTeX."""
-    from saddlesim.files import write_text
-    from saddlesim.storage.folder import LATEX_FILE, MARKDOWN_FILE, REPORT_FILE
-
     result = saddlesim.load(folder)
     files = {REPORT_FILE: result.to_html(), MARKDOWN_FILE: result.to_markdown(), LATEX_FILE: result.to_latex()}
     for name, text in files.items():
@@ -141,10 +136,6 @@ def compare(
     ] = None,
 ) -> None:
     """Show one optimizer's speed-up over another, from paired runs."""
-    from saddlesim.cli.printing import print_table
-    from saddlesim.errors import InputError
-    from saddlesim.present.text_tables import comparison_text
-
     comparison = saddlesim.load(folder).compare(
         optimizer, baseline, y, over=over or None, equal=equal, at=at, statistic=statistic, where=where
     )
@@ -156,6 +147,4 @@ def compare(
 @app.command("list")
 def list_() -> None:
     """Show the components with their parameters, and the shipped scenarios."""
-    from saddlesim.cli.listing import print_catalogue
-
     print_catalogue()

@@ -5,6 +5,7 @@ a sweep could not be resumed on another kind of node.
 """
 
 import numpy as np
+lazy from scipy.linalg import eigh_tridiagonal  # slow to import
 
 
 def norm(vector: np.ndarray) -> float:
@@ -44,7 +45,5 @@ def eigh(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if not beside.any():
         order = np.argsort(diagonal, kind="stable")
         return diagonal[order], Q[:, order]
-    from scipy.linalg import eigh_tridiagonal  # slow to import
-
     values, vectors = eigh_tridiagonal(diagonal, beside, lapack_driver="stev")  # it does no arithmetic in BLAS
     return values, np.einsum("ij,jk->ik", Q, vectors)

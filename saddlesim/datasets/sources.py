@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeGuard
 
 from numpy.typing import ArrayLike
+lazy import pandas as pd
 
 from saddlesim.datasets.columns import Columns
 from saddlesim.datasets.dataset import Dataset
 from saddlesim.datasets.keys import Keys
 from saddlesim.datasets.pairs import read_mnist, read_moons, read_npz, read_pair
 from saddlesim.errors import InputError, located
+lazy from saddlesim.datasets.csv_file import read_csv
+lazy from saddlesim.datasets.examples import examples_in
+lazy from saddlesim.datasets.frames import read_frame, read_parquet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,9 +75,6 @@ def _is_frame(data: object) -> TypeGuard[pd.DataFrame]:
 
 
 def _from_frame(frame: pd.DataFrame, keys: Keys) -> Dataset:
-    from saddlesim.datasets.examples import examples_in
-    from saddlesim.datasets.frames import read_frame
-
     keys.allow_only("target", "features", "decimal", source="a DataFrame")
     return examples_in(read_frame(frame, keys), keys)
 
@@ -90,8 +91,6 @@ def _refuse_another_order(features: object, labels: object) -> None:
     """NumPy pairs rows by position and pandas by index, so where the two disagree either may be meant."""
     if "pandas" not in sys.modules:
         return
-    import pandas as pd
-
     if isinstance(features, pd.DataFrame | pd.Series) and isinstance(labels, pd.DataFrame | pd.Series):
         ours, theirs = features.index, labels.index
         if len(ours) == len(theirs) and not ours.equals(theirs) and set(ours) == set(theirs):
@@ -109,14 +108,8 @@ def _from_file(path: Path, keys: Keys) -> Dataset:
     if suffix in _OTHER_SUFFIXES:
         raise InputError(f"a {suffix} file is not read; save it as CSV or Parquet, or load it and pass a DataFrame")
 
-    from saddlesim.datasets.examples import examples_in
-
     if suffix in _PARQUET_SUFFIXES:
-        from saddlesim.datasets.frames import read_parquet
-
         keys.allow_only("target", "features", "decimal", source="a Parquet file")
         return examples_in(read_parquet(path, keys), keys)
-
-    from saddlesim.datasets.csv_file import read_csv
 
     return examples_in(read_csv(path, keys), keys)

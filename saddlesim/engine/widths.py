@@ -9,6 +9,7 @@ from saddlesim.compiler.passes.row_gathers import is_shared
 from saddlesim.compiler.passes.work import work
 from saddlesim.compiler.program import Program
 from saddlesim.engine.kernel import Kernel
+lazy from saddlesim.lanes.processor import register_lanes
 
 _REGISTERS_IN_A_ROW = 4  # so many independent vectors hide the latency of each
 _FEWEST_LANES = 4  # of a vector
@@ -41,8 +42,6 @@ def _width_for_a_model_on_data(nodes: list[Node], width: int, register: int) -> 
 
 def width_for(program: Program, runs_per_thread: float) -> int:
     """The lanes that are worth having, given how many runs there are to fill them."""
-    from saddlesim.lanes.processor import register_lanes
-
     if runs_per_thread <= 1 or program.needs_a_lone_run:
         return 1
     register = register_lanes()

@@ -16,6 +16,7 @@ from saddlesim.formulas.evaluation import Evaluator
 from saddlesim.formulas.operations import CONSTANTS
 from saddlesim.formulas.parsing import Expression, parse
 from saddlesim.formulas.spelling import unknown_name
+lazy from saddlesim.formulas.symbolic import as_text
 
 _NUMBER = declare.number(REQUIRED)
 
@@ -71,8 +72,6 @@ def _as_text(f: object) -> str:
     sympy = sys.modules.get("sympy")  # whoever passes an expression has imported it
     if sympy is None or not isinstance(f, sympy.Expr):
         raise InputError(f"is {f!r}, but must be text or a SymPy expression; for a Python function, subclass Landscape")
-    from saddlesim.formulas.symbolic import as_text
-
     return as_text(f)
 
 

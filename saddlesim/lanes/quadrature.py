@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+lazy import mpmath  # SciPy's elliptic functions give NaN this close to m = 1
 
 CUTOFF = 4 * 2.0**-52  # eigenvalues below CUTOFF * d * trace count as zero
 NARROW_LOW, NARROW_NODES = 1e-5, 20  # on [1e-5, 1], with a relative error of 4e-12
@@ -10,8 +11,6 @@ WIDE_LOW, WIDE_NODES = 1e-22, 74  # on [1e-22, 1], with a relative error of 6e-1
 
 
 def _rule(low: float, count: int) -> list[tuple[float, float]]:
-    import mpmath  # SciPy's elliptic functions give NaN this close to m = 1
-
     with mpmath.workdps(45):
         m = 1 - mpmath.mpf(low)
         period, nome = mpmath.ellipk(m), mpmath.qfrom(m=m)

@@ -30,6 +30,7 @@ from saddlesim.storage.tables import Tables, merged
 from saddlesim.storage.writer import Writer
 from saddlesim.theory.diagnosis import rules
 from saddlesim.theory.passage import passage_time
+lazy from saddlesim.running.progress import progress_bar
 
 
 def prepare(scenario: Scenario) -> Plan:
@@ -112,9 +113,6 @@ def _compute(
     with interrupts.postponed(), ExitStack() as stack:
         bar = None
         if progress:
-            # Rich is slow to import, and most scripts show no bar.
-            from saddlesim.running.progress import progress_bar
-
             bar = stack.enter_context(progress_bar(plan, counts))
         try:
             for done in scheduler:

@@ -8,6 +8,7 @@ import numpy as np
 
 from saddlesim.engine.header import RUNNING, STATUS
 from saddlesim.engine.kernel import Kernels, is_burning_in
+lazy from saddlesim.lanes.processor import description  # Numba is slow to import, and only a worker needs it
 
 _FEWEST_STEPS = 2  # the driver counts a step for each call of the kernel
 
@@ -51,8 +52,6 @@ class Advanced(NamedTuple):
 
 def advance(kernels: Kernels, batch: RunBatch, pace: float, seconds: float) -> Advanced:
     """A copy of the batch after about `seconds` of work, starting at the pace that was last reached."""
-    from saddlesim.lanes.processor import description  # Numba is slow to import, and only a worker needs it
-
     batch = batch.copy()
     kernels.compile()
     spent = 0.0

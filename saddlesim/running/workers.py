@@ -5,19 +5,20 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
 
+lazy from joblib import cpu_count
+
 from saddlesim.engine.kernel import Kernels
 from saddlesim.errors import InputError
 from saddlesim.limits import MAX_THREADS
 from saddlesim.running.pool import Workers
 from saddlesim.running.slices import Advanced, RunBatch, advance
+lazy from saddlesim.running.cluster import open_cluster
 
 _SLICE_SECONDS = 0.1
 
 
 def available_cores() -> int:
     """How many cores this process may use, given its affinity and its container's quota."""
-    from joblib import cpu_count
-
     return cpu_count()
 
 
@@ -37,8 +38,6 @@ def open_workers(threads: int | None = None, scheduler: object = None) -> Abstra
         raise InputError("give either threads or a scheduler; a cluster's workers have their own threads")
     if find_spec("distributed") is None:
         raise InputError("scheduler: this needs Dask; install saddlesim with its `dask` extra")
-    from saddlesim.running.cluster import open_cluster
-
     return open_cluster(scheduler)
 
 

@@ -14,6 +14,7 @@ from saddlesim.errors import InputError
 from saddlesim.files import replacing
 from saddlesim.numerics import NUMERICS
 from saddlesim.storage.seals import BLANK_SEAL, is_intact, seal
+lazy from saddlesim.lanes.processor import description
 
 FORMAT = 2
 _PACKAGES = ("numpy", "scipy", "numba", "llvmlite", "pandas", "pyarrow")
@@ -49,9 +50,6 @@ def _package_versions() -> dict[str, str]:
 
 def new_manifest(scenario: dict[str, Any]) -> Manifest:
     """The manifest of a scenario that is being run here and now."""
-    # This loads LLVM, which reading saved results does not need.
-    from saddlesim.lanes.processor import description
-
     now = Provenance(
         written=datetime.now(UTC).isoformat(timespec="milliseconds"),
         numerics=NUMERICS,

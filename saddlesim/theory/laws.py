@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy import integrate, special  # slow to import, and seldom needed
 
 
 def exit_time(rate: float, spread: float, radius: float) -> float:
@@ -21,8 +22,6 @@ def exit_time(rate: float, spread: float, radius: float) -> float:
     >>> round(exit_time(rate=1e-3, spread=1e-3, radius=0.2), -1)
     2820.0
     """
-    from scipy import integrate, special  # slow to import, and seldom needed
-
     end = np.arcsinh(radius * np.sqrt(rate) / spread)
     integral, _ = integrate.quad(lambda u: special.dawsn(np.sinh(u)) * np.cosh(u), 0, end)
     return 2 / rate * integral

@@ -9,28 +9,26 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+lazy import llvmlite
+lazy import numba
+
 from saddlesim import lanes
 from saddlesim.compiler.backend import cache_folder
 from saddlesim.errors import InputError
+lazy from saddlesim.compiler.backend.machine_code import checked_caching
+lazy from saddlesim.lanes.processor import features
 
 _LOADING = threading.Lock()
 
 
 def can_compile() -> bool:
     """Whether Numba's compiler is switched on."""
-    import numba
-
     return not numba.config.DISABLE_JIT
 
 
 @cache
 def _toolchain() -> bytes:
     """What a kernel depends on besides its own text."""
-    import llvmlite
-    import numba
-
-    from saddlesim.lanes.processor import features
-
     if not can_compile():
         raise InputError(
             "NUMBA_DISABLE_JIT is set, and runs need compiled kernels; unset it. "
@@ -56,8 +54,6 @@ def load(source: str) -> ModuleType:
 
 
 def _module_of(source: str) -> ModuleType:
-    from saddlesim.compiler.backend.machine_code import checked_caching
-
     with _LOADING:
         name = "saddlesim_" + hashlib.sha256(_toolchain() + source.encode()).hexdigest()[:24]
         if name in sys.modules:

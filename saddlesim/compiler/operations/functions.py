@@ -8,6 +8,7 @@ A composite is NumPy code in terms of other entries, and needs neither.
 from collections.abc import Callable
 
 import numpy as np
+lazy from scipy import special
 
 from saddlesim.compiler.graph import BOOLEAN, ELEMENTWISE, REAL, Node, Operand, as_node, constant
 from saddlesim.compiler.operations.elementwise import Function, cast, dtypes_for
@@ -116,8 +117,6 @@ def _ldexp(a: Node, exponent: Node) -> Operand:
 
 def _error_function(name: str, slope_at_zero: float) -> Function:
     def meaning(a: np.ndarray) -> np.ndarray:
-        from scipy import special
-
         return getattr(special, name)(a)
 
     meaning.__name__ = name

@@ -3,6 +3,8 @@
 from math import ceil
 from typing import NamedTuple
 
+lazy from saddlesim.lanes.processor import register_lanes
+
 _FEWEST_PRODUCTS = 256  # below this, setting up a tile costs more than it saves
 _REGISTERS = 16  # with AVX2; other processors have at least as many
 _SUMS_IN_FLIGHT = 8  # two units with a latency of four cycles
@@ -17,8 +19,6 @@ class Tile(NamedTuple):
 
 def tile_for(rows: int, inner: int, columns: int, width: int) -> Tile | None:
     """The tile that wastes least at the edges, in a kernel of this width. None if a plain loop is as fast."""
-    from saddlesim.lanes.processor import register_lanes
-
     lanes = register_lanes()
     # With a vector, no load serves two sums, and a wide block has enough sums in flight by itself.
     if rows * inner * columns < _FEWEST_PRODUCTS or (min(rows, columns) == 1 and width > 2 * lanes):

@@ -12,6 +12,7 @@ from saddlesim.compiler.graph import REAL, Node, apply, rewritten
 from saddlesim.compiler.operations.elementwise import Map
 from saddlesim.compiler.operations.leaves import Holds
 from saddlesim.compiler.operations.routines import WideMap
+lazy from saddlesim.lanes.processor import register_lanes
 
 _LONG_FUNCTIONS = (np.tanh, np.exp, np.expm1, np.log, np.log1p)
 _REGISTERS_AT_ONCE = 4
@@ -19,8 +20,6 @@ _FEWEST_ENTRIES = 64  # the function leaves the loop that it shared with others,
 
 
 def with_wide_maps(outputs: Sequence[Node], width: int) -> list[Node]:
-    from saddlesim.lanes.processor import register_lanes
-
     lanes = _REGISTERS_AT_ONCE * register_lanes()
 
     def widened(node: Node) -> Node:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from matplotlib.axes import Axes
+lazy from matplotlib import pyplot  # not needed by a program that brings its own axes
 
 from saddlesim.analysis.figure_files import default_request, requests_by_file
 from saddlesim.analysis.requests import check_query
@@ -51,8 +52,6 @@ def plot(tables: Tables, ax: Axes | None, keys: Mapping[str, object]) -> Axes | 
         with styled():
             _draw_on(ax, tables, requests[0])
         return ax
-
-    from matplotlib import pyplot  # not needed by a program that brings its own axes
 
     # The first figure loads a notebook's backend, which changes settings that leaving the style would undo.
     figure = pyplot.figure()

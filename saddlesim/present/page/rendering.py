@@ -17,6 +17,7 @@ from saddlesim.present.hints import hints
 from saddlesim.storage.folder import SUMMARY_FILE
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
+lazy from saddlesim.present.figures.saving import save_figures  # the notebook's view must not wait for Matplotlib
 
 _MOST_ROWS_IN_NOTEBOOK = 60
 _MOST_ROWS_IN_REPORT = 2000
@@ -88,8 +89,6 @@ def notebook_view(tables: Tables) -> str:
 
 def report_page(tables: Tables) -> str:
     """A whole page, with its figures inside it. It loads nothing and runs no script."""
-    from saddlesim.present.figures.saving import save_figures  # the notebook's view must not wait for Matplotlib
-
     with TemporaryDirectory() as folder:
         figures = {path.stem: _data_url(path) for path in save_figures(tables, Path(folder))}
     return _TEMPLATES.get_template("report.html").render(
