@@ -86,8 +86,7 @@ def lowest(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     middle = np.clip(best, 1, len(x) - 2)
     three = np.array([middle - 1, middle, middle + 1])
     with np.errstate(all="ignore"):
-        # A decay rate such as 0.9, 0.99, 0.999 is spaced by its distance from 1.
-        is_decay = _unevenness(log(1 - x)).max() < _unevenness(log(x)).max()
+        is_decay = is_spaced_from_one(x)
         axis = log(1 - x if is_decay else x)
         log_place, log_value = _vertex(axis[three], log(draws[rows, three]))
         is_inner = best == middle
@@ -95,6 +94,14 @@ def lowest(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         place = np.where(has_vertex, 1 - np.exp(log_place) if is_decay else np.exp(log_place), x[best])
         value = np.where(has_vertex, np.exp(log_value), least)
     return np.where(is_inner & np.isfinite(least), place, np.nan), value
+
+
+def is_spaced_from_one(x: np.ndarray) -> bool:
+    """Whether sorted values are decay rates such as 0.9, 0.99 and 0.999, which are evenly spaced in log(1 - x)."""
+    with np.errstate(all="ignore"):
+        if len(x) < 3 or x[0] == 0:
+            return bool(x[-1] < 1 and x[-1] >= 0.9)
+        return bool(_unevenness(log(1 - x)).max() < _unevenness(log(x)).max())
 
 
 def _unevenness(axis: np.ndarray) -> np.ndarray:

@@ -4,8 +4,7 @@ A *draws* array has the estimate in its first row and one resample in each of th
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import pairwise
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from saddlesim.scenario.queries import Statistic
 RESAMPLES = 1000
 _FEWEST_RUNS = 6  # resampling fewer would give an interval that is far too narrow
 _INDICES_AT_ONCE = 2**21
+_SPARE_DRAWS = 3  # with cells of several sizes, so many times the largest are drawn
 # The variance of an exponential sample is known as well as that of a normal one with a quarter of the runs.
 # That of a median rests on the few runs near the middle; its number is set by `benchmarks/coverage.py`.
 _RUNS_PER_DEGREE_OF_FREEDOM = {"mean": 4, "median": 2}
@@ -60,10 +60,15 @@ def _expanded(resamples: np.ndarray, value: float, factor: float, positive: bool
     return value + factor * (resamples - value)
 
 
-def _resampled_indices(sizes: Sequence[int], rows: int, random: np.random.Generator) -> np.ndarray:
-    """Rows of indices of which the first n are below n, for each size n. So each cell can take its own share."""
-    edges = sorted({0, *sizes})
-    return np.hstack([random.integers(low, high, (rows, high - low)) for low, high in pairwise(edges)])
+def _resampled_indices(draws: np.ndarray, runs: int) -> np.ndarray:
+    """From each row of draws of an index, the first `runs` that are below `runs`.
+
+    So a cell of any size gets a true resample, and picks its runs about as often as a larger cell picks the same ones.
+    """
+    if draws.shape[1] == runs:
+        return draws
+    firsts = np.argsort(draws >= runs, axis=1, kind="stable")[:, :runs]
+    return np.take_along_axis(draws, firsts, axis=1) % runs  # a row may, very rarely, have too few
 
 
 def resample(samples: Sequence[np.ndarray], statistic: Statistic, sizes: Sequence[int]) -> np.ndarray:
@@ -85,15 +90,16 @@ def resample(samples: Sequence[np.ndarray], statistic: Statistic, sizes: Sequenc
     draws[0] = [_estimate_of(sample, statistic) for sample in samples]
     resamples = draws[1:]
     random = np.random.default_rng(0)
-    rows_at_once = max(1, _INDICES_AT_ONCE // max(sizes))
+    length = max(sizes) * (1 if len(set(sizes)) == 1 else _SPARE_DRAWS)
+    rows_at_once = max(1, _INDICES_AT_ONCE // length)
     for first in range(0, RESAMPLES, rows_at_once):
         rows = min(rows_at_once, RESAMPLES - first)
-        indices = _resampled_indices(sizes, rows, random)
+        indices_for = cache(partial(_resampled_indices, random.integers(max(sizes), size=(rows, length))))
         for column, sample in enumerate(samples):
             runs = len(sample)
             if runs < _FEWEST_RUNS:
                 continue
-            plain = _statistic(sample, indices[:, :runs], statistic)
+            plain = _statistic(sample, indices_for(runs), statistic)
             factor = _expansion(runs, statistic)
             resamples[first : first + rows, column] = _expanded(plain, draws[0, column], factor, sample.min() >= 0)
     return draws

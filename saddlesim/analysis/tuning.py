@@ -105,7 +105,11 @@ def at_level(
     optimum = least(candidates, np.where(np.isnan(y), np.inf, y), statistic, refine=False)
     assert optimum.cell is not None
     line = lines[optimum.cell]
-    matched = fits.interpolate(levels[:, line], np.broadcast_to(x[line], (len(draws), len(line))), level)
+    values = np.broadcast_to(x[line], (len(draws), len(line)))
+    if fits.is_spaced_from_one(x[line]):
+        matched = 1 - fits.interpolate(levels[:, line], 1 - values, level)
+    else:
+        matched = fits.interpolate(levels[:, line], values, level)
     optimum.y = optimum.y.map(lambda reading: np.where(np.isinf(reading), np.nan, reading))
     optimum.setting = {first: matched[0], **optimum.setting}
     _, low, high = Readings(matched, matched).estimate()

@@ -50,8 +50,9 @@ class Query(Section):
 
     @pydantic.model_validator(mode="after")
     def _check_equal(self) -> Self:
-        if (self.equal is None) != (self.at is None) or (self.equal and not self.over):
-            raise InputError("equal, at and over go together")
+        lacking = [key for key in ("equal", "at", "over") if not getattr(self, key)]
+        if (self.equal or self.at) and lacking:
+            raise InputError(f"equal, at and over go together; give {' and '.join(lacking)} too")
         return self
 
     def conditions(self) -> list[str]:

@@ -2,9 +2,12 @@
 
 import runpy
 
+import numpy as np
 import pytest
 from scipy import stats
 from support import ROOT
+
+from saddlesim.analysis.resampling import resample
 
 BENCHMARK = runpy.run_path(str(ROOT / "benchmarks" / "coverage.py"))
 
@@ -25,3 +28,11 @@ def test_intervals_cover(name, trials, widest):
     covered, width = BENCHMARK["measure"](BENCHMARK["CASES"][name], 32, trials)
     assert covered >= stats.binom.ppf(0.01, trials, BENCHMARK["TARGET"]) / trials
     assert width < widest
+
+
+def test_cells_of_many_sizes_each_get_a_true_resample():
+    sample = np.random.default_rng(0).exponential(size=40)
+    alone = resample([sample], "mean", [40])[1:, 0]
+    among_others, smaller = resample([sample, sample[:30]], "mean", range(10, 61))[1:].T
+    assert among_others.std() == pytest.approx(alone.std(), rel=0.1)
+    assert np.corrcoef(among_others, smaller)[0, 1] > 0.6

@@ -300,3 +300,9 @@ def test_a_method_keeps_its_colour_and_no_other_takes_it():
     together = saddle([ss.SGD(0.01), ss.RMSProp(), ss.RMSProp(0.01, label="second")]).plot()
     colours = [line.get_color() for line in together.lines if line.get_drawstyle() == "steps-post"]
     assert len(set(colours)) == 3 and colours[1] == alone.lines[0].get_color()
+
+
+def test_a_series_that_does_not_use_x_is_a_level_line():
+    result = saddle([ss.SGD(0.01), ss.RMSProp(0.003, beta="beta")], sweep={"beta": [0.9, 0.99]})
+    sgd = result.summary()["median"][0]
+    assert [sgd, sgd] in [list(line.get_ydata()) for line in result.plot(x="beta").lines]

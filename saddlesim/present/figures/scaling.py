@@ -65,8 +65,20 @@ def _mark_partly_finished(panel: Panel, curve: Curve, style: LineOptions) -> Non
         panel.legend.add_mark("some runs unfinished", **_RING)
 
 
+def _draw_level(panel: Panel, curve: Curve, style: LineOptions) -> None:
+    """A series that does not use x is the same at every x."""
+    for value, low, high in zip(*curve.y, strict=True):
+        if np.isfinite(value):
+            panel.ax.axhline(value, color=style["color"])
+        if np.isfinite(low) and np.isfinite(high):
+            panel.ax.axhspan(low, high, color=style["color"], alpha=0.15, linewidth=0)
+
+
 def _draw_curve(panel: Panel, curve: Curve, style: LineOptions) -> None:
     x_formula = panel.request.x
+    if x_formula and np.isnan(curve.x).all() and not is_per_run(panel.tables, x_formula):
+        _draw_level(panel, curve, style)
+        return
     # A point that is reduced over several cells has no one budget, and no one set of runs.
     capped = panel.shows_time and not curve.reduces
     draw_points(panel, curve.x, curve.y, style, panel.budgets[curve.first_cells] if capped else None)
