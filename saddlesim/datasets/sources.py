@@ -1,12 +1,12 @@
 """Hands whatever a user gave as `data` to the reader for its kind.
 
-The readers of tables are imported only when needed, since pandas, Arrow and CleverCSV are slow to import.
+The readers of tables are imported lazily, since pandas, Arrow and CleverCSV are slow to import.
 """
 
 import sys
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TypeGuard
 
 from numpy.typing import ArrayLike
 lazy import pandas as pd
@@ -19,9 +19,6 @@ from saddlesim.errors import InputError, located
 lazy from saddlesim.datasets.csv_file import read_csv
 lazy from saddlesim.datasets.examples import examples_in
 lazy from saddlesim.datasets.frames import read_frame, read_parquet
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 _OTHER_SUFFIXES = (".xlsx", ".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".npy", ".json", ".feather", ".pkl", ".mat")

@@ -27,6 +27,49 @@ def _has_event(block: np.ndarray) -> bool:
 
 
 @inline
+def _enter_all(
+    blocks: np.ndarray, seats: np.ndarray, columns: np.ndarray, rows: int, streams: np.ndarray, stream_row: int
+) -> None:
+    """Fill a cohort's blocks and its streams. An idle lane starts as a shadow of its block's first run."""
+    for level in range(len(seats)):
+        block = blocks[level]
+        for lane in range(seats.shape[1]):
+            enter(block, lane, columns, seats[level, 0 if seats[level, lane] == IDLE else lane], rows)
+    for word in range(len(streams)):
+        for lane in range(seats.shape[1]):
+            streams[word, lane] = blocks[0, stream_row + word, lane]
+
+
+@inline
+def _attend_all(
+    block: np.ndarray, seats: np.ndarray, columns: np.ndarray, traces: np.ndarray, rows: int, at_pause: bool
+) -> None:
+    """At a pause any run may need it, and otherwise only those that have had an event."""
+    for lane in range(len(seats)):
+        if seats[lane] != IDLE and (at_pause or block[STATUS, lane] != RUNNING):
+            attend(block, lane, columns, traces, seats[lane], rows)
+
+
+@inline
+def _release(
+    block: np.ndarray,
+    seats: np.ndarray,
+    columns: np.ndarray,
+    rows: int,
+    streams: np.ndarray,
+    stream_row: int,
+    round_is_over: bool,
+) -> None:
+    """Write back, with their streams, the runs that have stopped, or all of them."""
+    for lane in range(len(seats)):
+        if seats[lane] != IDLE and (round_is_over or block[STATUS, lane] != RUNNING):
+            for word in range(len(streams)):
+                block[stream_row + word, lane] = streams[word, lane]
+            leave(block, lane, columns, seats[lane], rows)
+            seats[lane] = IDLE
+
+
+@inline
 def _fill_idle_lanes(block: np.ndarray, seats: np.ndarray, rows: int) -> bool:
     """Whether any run is left. A shadow has other draws than its model, so after an event it copies again."""
     busy = -1
@@ -79,23 +122,17 @@ def drive(
     for height in heights:
         seats = all_seats[first : first + height]
         first += height
+        _enter_all(blocks, seats, columns, rows, streams, stream_row)
         for level in range(height):
-            block = blocks[level]
-            for lane in range(width):
-                # An idle lane starts as a shadow of the block's first run.
-                run = seats[level, 0 if seats[level, lane] == IDLE else lane]
-                enter(block, lane, columns, run, rows)
             is_live[level] = True
-        for word in range(len(streams)):
-            for lane in range(width):
-                streams[word, lane] = blocks[0, stream_row + word, lane]
 
         live, left = height, steps
         to_pause = _steps_to_any_pause(blocks, seats, traces, left)
         while live > 0:
             # A run's stream is right only at the tape's end, so the tape ends wherever any run may have to go on from.
             stride = to_pause if to_pause < len(tape) else len(tape)
-            call_kernel(draw, streams, shared, sizes, tape, stride * tape.shape[1] // 2)
+            pairs_of_normals = stride * tape.shape[1] // 2
+            call_kernel(draw, streams, shared, sizes, tape, pairs_of_normals)
             left -= stride
             to_pause -= stride
 
@@ -107,20 +144,12 @@ def drive(
                     work += taken + 1
                     for lane in range(width):
                         block[STEPS, lane] += taken
-                    if _has_event(block) or to_pause == 0:
-                        for lane in range(width):
-                            run = seats[level, lane]
-                            if run == IDLE or (to_pause > 0 and block[STATUS, lane] == RUNNING):
-                                continue
-                            attend(block, lane, columns, traces, run, rows)
-                            if block[STATUS, lane] != RUNNING or (left == 0 and done == stride):
-                                for word in range(len(streams)):
-                                    block[stream_row + word, lane] = streams[word, lane]
-                                leave(block, lane, columns, run, rows)
-                                seats[level, lane] = IDLE
-                        if not _fill_idle_lanes(block, seats[level], rows):
-                            is_live[level] = False
-                            live -= 1
+                    at_pause = to_pause == 0 and done == stride
+                    if at_pause or _has_event(block):
+                        _attend_all(block, seats[level], columns, traces, rows, at_pause)
+                        _release(block, seats[level], columns, rows, streams, stream_row, at_pause and left == 0)
+                        is_live[level] = _fill_idle_lanes(block, seats[level], rows)
+                        live -= 0 if is_live[level] else 1
                     if done == stride:
                         break
 

@@ -74,7 +74,8 @@ def arranged(runs: np.ndarray, streams: np.ndarray, width: int, most_blocks: int
             continue
         ends = np.minimum(np.cumsum(offered), count)
         taken = np.diff(ends, prepend=0)
-        bottoms = np.repeat(starts - height * (ends - taken), taken) + height * np.arange(count)
+        number_among_its_like = np.arange(count) - np.repeat(ends - taken, taken)
+        bottoms = np.repeat(starts, taken) + height * number_among_its_like  # each stack's first run
         stacks = np.full((ceil(count / width) * width, height), IDLE)
         stacks[:count] = runs[bottoms[:, None] + np.arange(height)]
         seats.append(stacks.reshape(-1, width, height).transpose(0, 2, 1).reshape(-1, width))

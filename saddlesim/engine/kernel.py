@@ -18,6 +18,7 @@ from saddlesim.engine.leaps import driver as leap_driver
 from saddlesim.engine.leaps.rows import LeapRows
 
 _CACHE_LINE = 8  # floats
+_IMPORTED_BY_DRIVERS = ("header", "blocks", "cohorts")
 
 # A tape is short enough to stay in a core's cache, and long enough to repay fetching a block.
 _FLOATS_IN_A_TAPE = 2**15
@@ -27,7 +28,9 @@ _FEWEST_STEPS_IN_A_TAPE = 8
 @cache
 def _driver_source(name: str) -> str:
     """What a driver imports from this package is named in its text, so that a change there compiles it again."""
-    driver, *imported = ((files(__package__) / f"{file}.py").read_text("utf-8") for file in (name, "header", "blocks"))
+    driver, *imported = (
+        (files(__package__) / f"{file}.py").read_text("utf-8") for file in (name, *_IMPORTED_BY_DRIVERS)
+    )
     return f"{driver}\n_IMPORTED = {imported!r}\n"
 
 
@@ -77,6 +80,7 @@ class Kernel:
     ) -> int:
         """Advance the runs in `columns`, in place, for about `budget` steps of a block, and return what is left."""
         if self.source.taped is not None:
+            assert flush and not burning  # only the step shares its draws
             return self._drive_in_rounds(self.source.taped, columns, traces, budget)
         drive, address = load(_driver_source("driver")).drive, load(self.source.text).advance.address
         block, owners = _aligned(self.source.rows, self.width), np.full(self.width, -1)

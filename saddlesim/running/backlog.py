@@ -163,7 +163,8 @@ class Backlog:
         """A few more runs, if they share their draws with the last. In another batch they would get out of step."""
         runs = self._next_runs(count + self.kernels.step.tallest_cohort)
         (others,) = np.nonzero(runs[count:] != runs[count - 1])
-        return count + int(others[0]) if len(others) and others[0] < count else count
+        at_most_doubles = len(others) > 0 and others[0] < count  # or else other workers would lack work
+        return count + int(others[0]) if at_most_doubles else count
 
     def _batch_size(self, workers: int) -> int:
         count = self._with_whole_stacks(self._share(workers, with_paths=False))
