@@ -163,9 +163,9 @@ def _compare(shape: _Shape, ours: _Work, rivals: dict[str, _Work], target: float
     steps = int(_PRODUCTS / (shape.runs * (products + _PRODUCTS_IN_ANY_STEP)))
     for work in rivals.values():
         work(steps)
-    name = min(rivals, key=lambda name: _timed(rivals[name], steps))
+    seconds, name = min((_timed(work, steps), name) for name, work in rivals.items())
     ours(1)
-    longer = 3 * steps  # so that the set-up's scatter matters little
+    longer = int(steps * max(2, 5 * _timed(ours, 1) / seconds))  # so that the set-up's scatter matters little
     rounds = [(_timed(ours, 1), _timed(ours, longer), _timed(rivals[name], steps)) for _ in range(_ROUNDS)]
     set_up, whole, theirs = map(min, zip(*rounds, strict=True))
     our_step, their_step = (whole - set_up) / (longer * shape.runs), theirs / (steps * shape.runs)

@@ -161,8 +161,10 @@ class Group:
 
     def kernels(self, width: int, share_draws: bool = False) -> Kernels:
         """The step and the burn-in, with at most so many lanes. Only normals that every step draws can be shared."""
-        is_on_data = self.cells[0].landscape.passes_over_data() and not self.programs.step.needs_a_lone_run
-        may_unroll = self.d <= (_LARGEST_UNROLLED_D_ON_DATA if is_on_data else _LARGEST_UNROLLED_D)
+        may_unroll = self.d <= _LARGEST_UNROLLED_D
+        # A lone run needs its loops, to be vectorised along them.
+        if width > 1 and self.cells[0].landscape.passes_over_data():
+            may_unroll = self.d <= _LARGEST_UNROLLED_D_ON_DATA
         period = period_for(self.cells[0], self.programs.step, width)
         may_tape = share_draws and self.leap is None and period == 1  # a cohort is seated by its streams alone
         step = replace(kernel_within_memory(self.programs.step, width, may_unroll, may_tape), period=period)

@@ -45,13 +45,14 @@ class SoftmaxRegression(Classifier, name="softmax_regression"):
         self.penalised = self.l2 > 0
         self.dense = self.dataset.features.shape[1] > _MOST_FEW_FEATURES and self.dataset.density > _MOST_SPARSE
         if not self.dense:
-            self.X, self.y = self.X[:0], self.y[:0]  # kernels would carry them beside the sparse copy
+            del self.X, self.y  # kernels would carry them beside the sparse copy
 
     def _by_example(self, x: Array, batch: Array) -> tuple[Array, Array, Array]:
         """For each example: its features, its loss, and the derivative of that by its scores."""
         chosen, classes = batch.astype(int), self.dataset.classes
-        X, y = self.X, self.y
-        if not self.dense:
+        if self.dense:
+            X, y = self.X, self.y
+        else:
             X, y = own_copy(self.dataset.features, like=x), own_copy(self.dataset.labels, like=x)
         features, right = X[chosen], y[chosen][:, None] == np.arange(classes)
         scores = features @ x.reshape(-1, classes)
