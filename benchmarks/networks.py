@@ -13,7 +13,7 @@ import numpy as np
 import saddlesim as ss
 
 _SAMPLES, _ETA, _ROUNDS = 2000, 1e-3, 3
-_PRODUCTS, _PRODUCTS_IN_ANY_STEP = 8e8, 1000  # they set the steps, so that a call takes about half a second
+_PRODUCTS, _PRODUCTS_IN_ANY_STEP = 5e8, 1000  # they set the steps, so that a call takes a fraction of a second
 
 type _Work = Callable[[int], float]  # from the steps of each run, to the median final loss
 
@@ -165,7 +165,7 @@ def _compare(shape: _Shape, ours: _Work, rivals: dict[str, _Work], target: float
         work(steps)
     seconds, name = min((_timed(work, steps), name) for name, work in rivals.items())
     ours(1)
-    longer = int(steps * max(2, 5 * _timed(ours, 1) / seconds))  # so that the set-up's scatter matters little
+    longer = int(steps * max(2, 4 * _timed(ours, 1) / seconds))  # so that the set-up's scatter matters little
     rounds = [(_timed(ours, 1), _timed(ours, longer), _timed(rivals[name], steps)) for _ in range(_ROUNDS)]
     set_up, whole, theirs = map(min, zip(*rounds, strict=True))
     our_step, their_step = (whole - set_up) / (longer * shape.runs), theirs / (steps * shape.runs)
