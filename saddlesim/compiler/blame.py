@@ -1,14 +1,17 @@
 """Finds the user's line, so that a message about a component can point at it."""
 
+import dis
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from types import FrameType
 
 from saddlesim.errors import InputError
 
 _LIBRARIES = {"saddlesim", "numpy", "scipy", "pandas", "numba", "llvmlite", "sympy", "mpmath", *sys.stdlib_module_names}
+_CALLERS_OF_METHODS = ("saddlesim.engine", "saddlesim.components")
 
 
 def is_users_module(name: str | None) -> bool:
@@ -30,6 +33,25 @@ def _first_users_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:
 def current_line() -> str | None:
     """The innermost line of the user's that is being run."""
     return _first_users_line(traceback.walk_stack(sys._getframe()))
+
+
+def _would_catch(frame: FrameType) -> bool:
+    """Whether a frame is in the body of a `try` that has an `except`. A `with` has a handler too."""
+    code = dis.Bytecode(frame.f_code)
+    for entry in code.exception_entries:  # type: ignore[attr-defined]
+        if entry.start <= frame.f_lasti < entry.end:
+            handler = [step.opname for step in code if step.offset > entry.target]
+            is_bare = handler[0] == "POP_TOP"
+            return is_bare or "CHECK_EXC_MATCH" in handler
+    return False
+
+
+def is_inside_try() -> bool:
+    """Whether the user's method is ready to catch an exception from the call that is being traced."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    # Beyond the engine lies the script that called saddlesim, which may catch whatever it likes.
+    inside = takewhile(lambda frame: not str(frame.f_globals.get("__name__")).startswith(_CALLERS_OF_METHODS), frames)
+    return any(_would_catch(frame) for frame in inside if is_users(frame))
 
 
 @contextmanager

@@ -246,7 +246,10 @@ class Component:
 
     def lacks(self, method: str) -> InputError:
         """The error for a method that is needed but not defined."""
-        return InputError(f"this needs the method {method}, which the {self.kind} {self.name} does not define")
+        message = f"this needs the method {method}, which the {self.kind} {self.name} does not define"
+        if any(method in vars(parent) for parent in self.lineage.classes[1:-1]):
+            message += "; its parent's no longer holds, since the subclass changes what that was worked out from"
+        return InputError(message)
 
     def defines(self, method: str) -> bool:
         """Whether the method is the component's own, not its kind's default."""

@@ -177,11 +177,16 @@ class Landscape(Component):
         # A landscape may take d from its other keys, which must then agree with a swept d that it uses.
         if "d" in variables and "d" in self.variables() and "d" not in self.given and d != variables["d"]:
             raise InputError(f"d is the dimension, which the other keys make {d}; sweep another name")
+        if self.defines("draw") and not resolved._states_whether_sampled():
+            raise InputError("it defines draw, so set `sampled = True` to step on batches, or `False` not to")
         if resolved.passes_over_data():
             share_large_arrays(resolved)
         with located("minimiser"):
             resolved.minimiser = resolved._trusted_minimiser()
         return resolved
+
+    def _states_whether_sampled(self) -> bool:
+        return "sampled" in vars(self) or any("sampled" in vars(base) for base in self.lineage.classes[:-1])
 
     def has_users_minimiser(self) -> bool:
         """Whether any minimiser that it has is a user's word, and so is tested."""

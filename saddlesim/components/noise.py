@@ -1,6 +1,6 @@
 """What a noise must or may define."""
 
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Noise(Component):
     }
     symmetric = False  # a draw is as likely as its negative
 
-    _landscape: Landscape | None = None
+    _landscape = cast("Landscape | None", None)  # an annotation would declare a parameter
 
     @property
     def landscape(self) -> Landscape:

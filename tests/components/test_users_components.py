@@ -204,3 +204,31 @@ def test_annotations_may_name_what_only_a_type_checker_imports():
             return self.beta * g
 
     assert "beta" in Typed(0.01).parameters
+
+
+def test_catching_a_failed_factorisation_is_refused():
+    class Fallback(ss.Optimizer):
+        def direction(self, g, here):
+            try:
+                return np.linalg.solve(here.hessian, g)
+            except np.linalg.LinAlgError:
+                return g
+
+    with pytest.raises(ss.InputError, match=r"line \d+.*cannot catch LinAlgError"):
+        saddle(Fallback(0.1))
+
+
+def test_batches_that_are_never_switched_on_are_refused():
+    class Forgetful(ss.Landscape):
+        def value(self, x):
+            return x @ x
+
+        def draw(self, t, random):
+            return random.standard_normal(self.d)
+
+    with pytest.raises(ss.InputError, match="set `sampled = True`"):
+        saddle(landscape=Forgetful())
+
+
+def test_a_noise_has_no_private_parameter():
+    assert list(ss.Gaussian.parameters) == ["std", "cov"]

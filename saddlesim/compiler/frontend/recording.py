@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saddlesim.compiler.blame import current_line
+from saddlesim.compiler.blame import current_line, is_inside_try
 from saddlesim.compiler.graph import INTEGER, REAL, Node
 from saddlesim.compiler.operations.reductions import reduce
 from saddlesim.errors import InputError
@@ -82,5 +82,10 @@ def require(holds: Node, message: str) -> None:
 
 def diverge_unless(is_factorised: Node) -> None:
     """End a run as diverged where NumPy would raise LinAlgError."""
+    if is_inside_try():
+        raise InputError(
+            "a kernel cannot catch LinAlgError, and ends the run as diverged; "
+            "take this out of the `try`, and use np.linalg.pinv or lstsq, or test the matrix under ss.when"
+        )
     with recording() as current:
         current.requirements.append(Requirement(reduce(np.minimum, is_factorised), NOT_FACTORISED))
