@@ -6,7 +6,6 @@ from typing import Any
 
 from saddlesim.errors import InputError, located, unknown
 from saddlesim.scenario.catalogue import find
-from saddlesim.scenario.schema import Scenario
 
 type Document = dict[str, Any]
 """A TOML file or one of its tables, before anything in it has been checked."""
@@ -38,7 +37,7 @@ def apply_changes(document: Document, changes: Mapping[str, object]) -> None:
     """Set some keys of a scenario, in place.
 
     A key may be `runs`; `sweep.tau`, or just `tau`; `optimizer.eta`, for every optimizer that has an
-    `eta`; or `optimizer.LABEL.eta`, for one.
+    `eta`; or `optimizer.LABEL.eta`, for one. A name that is both a key and a sweep variable means the variable.
     """
     for key, value in changes.items():
         with located(f"setting {key}"):
@@ -47,7 +46,7 @@ def apply_changes(document: Document, changes: Mapping[str, object]) -> None:
                 label, _, name = rest.rpartition(".")  # a label may hold dots
                 for table in _tables_to_change(document, section, label, name):
                     table[name] = value
-            elif key not in Scenario.model_fields and key in document.get("sweep", {}):
+            elif key in document.get("sweep", {}) and value != key:  # leap = "leap" makes a key follow its variable
                 document["sweep"][key] = value
             else:
                 document[key] = value

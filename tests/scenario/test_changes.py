@@ -1,4 +1,4 @@
-from saddlesim.scenario.changes import parse_settings
+from saddlesim.scenario.changes import apply_changes, parse_settings
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.reading import locate, read
 
@@ -23,3 +23,10 @@ def test_a_setting_with_a_label_goes_to_that_component_alone():
     first, *others = read(locate("saddle")).optimizer
     changed = read(locate("saddle"), {f"optimizer.{first.label}.eta": 7}).optimizer
     assert [optimizer.given["eta"] for optimizer in changed] == [7, *(other.given["eta"] for other in others)]
+
+
+def test_a_sweep_variable_is_set_in_place_of_the_key_that_follows_it():
+    document = {"sweep": {"leap": [0, 0.01]}}
+    apply_changes(document, parse_settings(["leap=leap"]))
+    apply_changes(document, parse_settings(["leap=[0,0.02]"]))
+    assert document == {"leap": "leap", "sweep": {"leap": [0, 0.02]}}
