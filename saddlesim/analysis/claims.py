@@ -1,5 +1,6 @@
 """Measures each claim, and gives its verdict."""
 
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,11 +15,13 @@ from saddlesim.analysis.samples import select
 from saddlesim.analysis.twins import exact_twins
 from saddlesim.errors import InputError, located
 from saddlesim.scenario.queries import Claim
+from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
 type Verdict = Literal["holds", "fails", "unclear", "not tested"]
 
 _FEWEST_POINTS_FOR_A_SLOPE = 3
+_STANDARD_ERRORS_OF_A_SHARE = 4  # many shares are compared, and chance must fail no claim
 
 
 class Finding(NamedTuple):
@@ -44,6 +47,7 @@ class _Measurement(NamedTuple):
     estimate: Estimate | None
     at_edge: bool
     leapt: bool
+    outcomes_differ: bool = False  # between leaps and exact runs
 
 
 def claim_table(tables: Tables) -> pd.DataFrame:
@@ -67,6 +71,9 @@ def judge(tables: Tables, claim: Claim) -> list[Finding]:
             finding = untested._replace(cells=name_of(latest.name), with_leaps=latest.leapt)
             if latest.estimate is not None and soonest.estimate is not None:
                 finding = _with_verdict(finding._replace(at_edge=latest.at_edge), latest.estimate, soonest.estimate)
+            if latest.outcomes_differ:
+                cells = f"{finding.cells} (the shares that arrive differ)".lstrip()
+                finding = finding._replace(cells=cells, verdict="fails")
             findings.append(finding)
     return findings or [untested]
 
@@ -109,8 +116,26 @@ def _against_exact_runs(claim: Claim, answers: Answers) -> list[_Measurement]:
     for curve in answers.curves(positions):
         exact = answers.draws(answers.y, np.array([twins[cell] for cell in curve.first_cells]))
         ratio = estimate(curve.draws.plain / exact) if _has_enough_points(claim, curve) else None
-        measurements.append(_Measurement(curve.name, ratio, at_edge=False, leapt=True))
+        differ = any(_outcomes_differ(answers, cell, twins[cell]) for cell in curve.first_cells)
+        measurements.append(_Measurement(curve.name, ratio, at_edge=False, leapt=True, outcomes_differ=differ))
     return measurements
+
+
+def _outcomes_differ(answers: Answers, leaping: int, exact: int) -> bool:
+    """Whether more runs of one cell than of the other meet some rule, within the budget that both have.
+
+    Leaps that pass over a trap change that share, and may leave the median as it is.
+    """
+    cells, pair = answers.tables.cells, np.array([leaping, exact])
+    budget, tolerance = cells[columns.MAX_STEPS].iloc[pair].min(), cells[columns.LEAP].iloc[leaping]
+    for time in answers.tables.times:
+        for ahead, behind in permutations(answers.samples(time, pair)):
+            early, in_time = ahead <= budget / (1 + tolerance), behind <= budget
+            share = np.concatenate([early, in_time]).mean()
+            standard_error = np.sqrt(share * (1 - share) * (1 / len(early) + 1 / len(in_time)))
+            if early.mean() - in_time.mean() > tolerance + _STANDARD_ERRORS_OF_A_SHARE * standard_error:
+                return True
+    return False
 
 
 def _has_enough_points(claim: Claim, curve: Curve) -> bool:

@@ -1,5 +1,7 @@
 """Leaps are never shown as exact runs, and a claim compares the two."""
 
+from dataclasses import replace
+
 import pytest
 from matplotlib.figure import Figure
 
@@ -40,6 +42,17 @@ def test_the_claim_divides_by_the_exact_twin(result):
     assert (finding.verdict, finding.with_leaps) == ("holds", True)
     assert judge(result.tables, Claim.read(CLAIM | {"between": [1.5, 2]}))[0].verdict == "fails"
     assert judge(result.tables, Claim.read(CLAIM | {"where": "eta < 1e-4"}))[0].verdict == "not tested"
+
+
+def test_the_claim_fails_if_fewer_runs_arrive_though_the_medians_agree(result):
+    tables = result.tables
+    (leaping,) = tables.cells.query("eta == 1e-3 and leap > 0").index
+    runs = tables.rows.select(["cell", "steps", "status"]).to_pandas()
+    runs.loc[runs[runs["cell"] == leaping].nlargest(50, "steps").index, "status"] = "censored"
+    trapped = tables.rows.drop_columns("status").append_column("status", [runs["status"]])
+    (finding,) = judge(replace(tables, rows=trapped), Claim.read(CLAIM))
+    assert finding.measured == result.claims()["measured"].item()
+    assert finding.verdict == "fails" and "shares that arrive differ" in finding.cells
 
 
 def test_tables_say_which_cells_leapt(result):
