@@ -23,6 +23,7 @@ class Leap:
 
     error: float  # the relative error in times that is accepted
     max_steps: int  # exactly, where the cell's own is rounded to a float
+    sampled_kurtosis: float = 0.0  # of the batches, or of a noise that states none; measured before the runs
 
 
 @dataclass

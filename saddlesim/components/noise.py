@@ -18,6 +18,7 @@ class Noise(Component):
     One that is correlated in time names what it remembers in `initial_state`.
     One that depends on f or its derivatives reads them from `self.landscape`.
     Leaps need the `covariance` too. Under RMSProp and Adam they also need `symmetric` and `largest_kurtosis`.
+    One with heavy tails can leap only if it states `largest_kurtosis` or `tail_index`.
 
     Examples
     --------
@@ -39,6 +40,7 @@ class Noise(Component):
         "covariance": ("sample",),
         "symmetric": ("sample", ANY_HELPER),
         "largest_kurtosis": ("sample", ANY_HELPER),
+        "tail_index": ("sample", ANY_HELPER),
     }
     symmetric = False  # a draw is as likely as its negative
 
@@ -66,4 +68,8 @@ class Noise(Component):
 
     def largest_kurtosis(self) -> Real:
         """A bound on E z^4 / (E z^2)^2, for a draw's part z along any direction. It is 3 for a normal."""
+        return np.inf
+
+    def tail_index(self) -> Real:
+        """The power a, if the chance of a draw beyond z falls only as z^-a. It matters to leaps if it is at most 4."""
         return np.inf

@@ -49,7 +49,7 @@ class Optimizer(Component):
     """
 
     kind = "optimizer"
-    follows_from = {"diffusion_limit": ("direction", "step", "initial_state", "at", ANY_HELPER)}
+    follows_from = {"diffusion_limit": ("direction", "step", "initial_state", "at", "eta_of_step", ANY_HELPER)}
 
     eta: Parameter[Real] = rate(1e-3, "the step size", NOT_NEGATIVE)
     large_step = rate(None, "the step size of every large_step_every-th step", NOT_NEGATIVE)

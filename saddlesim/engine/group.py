@@ -114,7 +114,7 @@ class Group:
         budgets = np.array([cell.budget for cell in self.cells])[cells]
         columns[:, LIMIT] = budgets
         if self.layout.leap is not None:
-            row(columns, self.layout.leap.budget)[:] = budgets
+            row(columns, self.layout.leap.max_steps)[:] = budgets
 
     def steps(self, columns: np.ndarray) -> np.ndarray:
         """The steps of each run, as exact integers."""

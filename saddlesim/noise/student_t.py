@@ -53,3 +53,6 @@ class StudentT(ScaledNoise, name="student_t"):
 
     def largest_kurtosis(self) -> Real:
         return np.where(self.df > 4, 3 + 6 / np.maximum(self.df - 4, 1e-300), np.inf)
+
+    def tail_index(self) -> Real:
+        return self.df

@@ -14,7 +14,7 @@ from saddlesim.components.binding import structure
 from saddlesim.components.large_arrays import large_arrays
 from saddlesim.engine.group import Group
 from saddlesim.engine.identity import identities
-from saddlesim.engine.leaps.refusals import refuse_what_cannot_leap
+from saddlesim.engine.leaps.refusals import checked_leap
 from saddlesim.errors import InputError, located
 from saddlesim.running.cell_table import cell_id, cell_table
 from saddlesim.running.traced_values import TracedValues, state_slots
@@ -87,7 +87,7 @@ class Plan:
         for entry in (self.entries[position] for position in positions):
             if entry.cell.leap is not None:
                 with located(entry), blamed():
-                    refuse_what_cannot_leap(entry.cell)
+                    entry.cell.leap = checked_leap(entry.cell)
         with located(self.entries[positions[0]]), blamed():
             group = Group([self.entries[position].cell for position in positions], self.scenario.seed)
             group.survey.function(group.reports_curvature)  # a fault in the Hessian must show before the runs

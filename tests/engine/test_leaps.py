@@ -88,6 +88,20 @@ def test_a_schedule_and_large_steps_move_x_as_far_as_they_should():
     assert rows(result)["x1"].item() == pytest.approx(2e-9 * steps**0.5 + 0.01 * (steps // period), rel=1e-3)
 
 
+def test_no_pulse_of_a_schedule_is_leapt_over():
+    """Each of the five adds about a fifth of the distance."""
+    eta = (
+        "1e-9 + (0.005 if 500000 < t < 500200 else 0) + (1 if t in [50000] else 0) + (abs(t - 70000) < 0.5)"
+        " + 0.005 * (sin(t / 100000) > 0.9999999) + 0.005 * exp(-((t - 300100) / 100)^2)"
+    )
+    leaping, exact = (
+        rows(ss.simulate(ss.Formula("-x1"), ss.SGD(eta), leap=leap, max_steps=10**6, runs=1, threads=1))["x1"].item()
+        for leap in (0.01, 0)
+    )
+    assert leaping == pytest.approx(exact, rel=0.01)
+    assert leaping != exact  # so it did leap
+
+
 def test_a_run_that_has_come_to_rest_goes_on_leaping():
     result = ss.simulate(ss.Formula("x1^4 - x1"), ss.SGD(1e-4), leap=0.01, max_steps=10**18, runs=1, threads=1)
     assert rows(result)["x1"].item() == pytest.approx(0.25 ** (1 / 3), rel=1e-9)
@@ -163,6 +177,34 @@ class Lagging(ss.Gaussian):
         return {"last": np.zeros(self.d)}
 
 
+class Tenfold(ss.SGD):
+    def eta_of_step(self, t):
+        return 10 * self.ordinary_eta
+
+
+class Pulsed(ss.Optimizer):
+    def direction(self, g, here):
+        return self.diffusion_limit(here).preconditioner * g
+
+    def diffusion_limit(self, here):
+        return ss.DiffusionLimit(np.where(here.t == 50_000, 1e6, 1.0) * np.ones(self.d))
+
+
+class ClippedGaussian(ss.Gaussian):
+    def standard(self, random):
+        return np.clip(random.standard_normal(self.d), -3, 3)
+
+
+class Narrow(ss.ScaledNoise):
+    def standard(self, random):
+        return random.random(self.d) - 0.5
+
+
+class Spikes(ss.ScaledNoise):
+    def standard(self, random):
+        return np.where(random.random(self.d) < 0.01, 10 * random.standard_normal(self.d), 0.0)
+
+
 @pytest.mark.parametrize(
     ("keys", "reason"),
     [
@@ -170,7 +212,13 @@ class Lagging(ss.Gaussian):
         ({"optimizer": ss.AdaGrad(1e-7)}, "never settles"),
         ({"optimizer": Clipped(1e-7)}, "does not define diffusion_limit"),
         ({"optimizer": ss.RMSProp(1e-7, beta=0.9)}, "differs from its limit by about 0.1"),
-        ({"optimizer": ss.SGD("1e-7 * (2 if t % 10 == 0 else 1)")}, "jump and come back"),
+        ({"optimizer": ss.SGD("1e-7 * sum(1 / (t + i), 1, 3)")}, "cannot bound a sum"),
+        ({"optimizer": Tenfold(1e-7)}, "its own eta_of_step"),
+        ({"optimizer": Pulsed(1e-7)}, "reads t"),
+        ({"noise": ss.StudentT(df=2.3)}, "tails of student_t are so heavy"),
+        ({"noise": Spikes()}, "Spikes has heavy tails"),
+        ({"noise": ClippedGaussian()}, "keeps its covariance"),
+        ({"noise": Narrow()}, "where its covariance says 1"),
         ({"optimizer": ss.SGD(1e-7, preconditioner=[1, -1])}, "positive semi-definite"),
         ({"optimizer": ss.Adam(1e-7), "noise": Exponential()}, "skewed noise"),
         ({"optimizer": ss.Adam(1e-7), "landscape": ss.PhaseRetrieval(d=2)}, "a batch's noise"),

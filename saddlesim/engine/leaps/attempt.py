@@ -15,8 +15,11 @@ from saddlesim.components.component import State
 from saddlesim.components.matrices import diagonal, times
 from saddlesim.components.reach import Reach
 from saddlesim.components.stop import Stop
+from saddlesim.engine.leaps.intervals import Bounds
 from saddlesim.engine.leaps.linear import Dynamics, Linear, Move
 from saddlesim.engine.leaps.probes import probe
+from saddlesim.engine.leaps.schedules import change_of_schedules
+from saddlesim.engine.leaps.tails import error_of_normal_noise
 
 _SHORTEST = 32.0  # a leap costs about as much as so many steps
 _LEAPS_IN_A_PERIOD = 16  # with large steps any closer, changing kernels for each costs more than leaps save
@@ -28,7 +31,12 @@ _FASTEST_LAG = 3  # times `leap`: how much A may change within its lag
 _LEAST_FACTOR, _MOST_FACTOR, _SAFETY = 0.25, 1.25, 0.8  # from one length to the next
 _FACTOR_NEAR_A_RULE = 0.5
 _LONGEST_WAIT = 1 / 16  # as a share of the run's age
-ROUNDING = 1e-9  # so that an error which equals `leap` on paper is accepted
+_ROUNDING = 1e-9
+
+
+def is_within(error: Real, tolerance: Real) -> Truth:
+    """An error that equals the tolerance on paper is within it."""
+    return error <= tolerance * (1 + _ROUNDING)
 
 
 @dataclass
@@ -88,7 +96,8 @@ class Attempt:
     ) -> None:
         assert cell.leap is not None
         self._cell, self._x, self._steps, self._pace, self._state, self._rules = cell, x, steps, pace, state, rules
-        self._accepted_error = cell.leap.error
+        self._tolerance = cell.leap.error
+        self._period = cell.optimizer.large_step_every
         self._start = Dynamics.of(cell, x, steps + 1, state)
         self._limit = self._start.limit
         self._linear = Linear(self._start)
@@ -96,7 +105,7 @@ class Attempt:
 
         self._shortest = np.ceil(_SHORTEST + _MEMORIES * self._limit.inertia)
         self._wanted = np.floor(np.clip(np.minimum(pace.length, self._longest), self._shortest, np.inf))
-        self.length = np.maximum(np.minimum(self._wanted, self._room), 1)
+        self.length = np.maximum(np.minimum(self._wanted, self._steps_free_to_leap), 1)
         self._move = self._linear.after(self.length)
         for_probes, self._draw = random.standard_normal((2, cell.d))
         signs = np.where(for_probes < 0, -1.0, 1.0)
@@ -106,39 +115,39 @@ class Attempt:
     def _longest(self) -> Real:
         """A share of the run's age, and no more than an unstable mode needs to grow by the factor e."""
         growth = np.maximum(-np.min(self._linear.rates), 1e-300)
-        return np.minimum(_SHARE_OF_AGE * self._accepted_error * self._steps, 1 / growth)
+        return np.minimum(_SHARE_OF_AGE * self._tolerance * self._steps, 1 / growth)
 
     @cached_property
     def _phase(self) -> Real:
-        period = self._cell.optimizer.large_step_every
-        return 0.0 if period is None else self._pace.phase % period
+        return 0.0 if self._period is None else self._pace.phase % self._period
 
     @cached_property
-    def _through_large_step(self) -> Real:
-        """The steps up to the next large one, and that."""
-        period = self._cell.optimizer.large_step_every
-        return np.inf if period is None else period - self._phase
+    def _steps_through_large_step(self) -> Real:
+        """The steps from here to the next large one, counting that one too."""
+        return np.inf if self._period is None else self._period - self._phase
 
     @cached_property
-    def _room(self) -> Real:
-        """A large step multiplies the momentum, so exact steps must first give that its noise back."""
-        return self._through_large_step - 1 - np.ceil(_MEMORIES * self._limit.inertia)
+    def _steps_free_to_leap(self) -> Real:
+        """The steps before the next large one, less the last few.
+
+        A large step multiplies the momentum, so exact steps must first give that its noise back.
+        """
+        return self._steps_through_large_step - 1 - np.ceil(_MEMORIES * self._limit.inertia)
 
     def _error_of_normal_noise(self) -> Real:
-        """From taking the noise of one relaxation time for normal: the next term of Edgeworth's series."""
-        rate = np.maximum(self._stiffest, 1 / (self._steps + 1))
-        kurtosis = self._start.here.symmetric_kurtosis
-        return np.where(kurtosis < np.inf, (kurtosis - 3) * rate, np.sqrt(rate)) / 4
+        """From taking the noise of one relaxation time for normal, or that of the run so far if it is shorter."""
+        steps = 1 / np.maximum(self._stiffest, 1 / (self._steps + 1))
+        return error_of_normal_noise(self._cell, self._start.here, steps)
 
+    @cached_property
     def _limit_holds(self) -> Truth:
         """Whether the method is near its limit here, and a leap would pay. No length can mend that."""
         limit, point = self._limit, self._start.here.own_frame
         holds = np.logical_not(point.landscape.has_diverged(point)) & (self._stiffest <= _STIFFEST_RATE)
         for error in (limit.error, limit.unsettled, limit.inertia * self._stiffest, self._error_of_normal_noise()):
-            holds = holds & (error <= self._accepted_error * (1 + ROUNDING))
-        period = self._cell.optimizer.large_step_every
-        if period is not None:
-            holds = holds & (period >= _LEAPS_IN_A_PERIOD * self._shortest)
+            holds = holds & is_within(error, self._tolerance)
+        if self._period is not None:
+            holds = holds & (self._period >= _LEAPS_IN_A_PERIOD * self._shortest)
         return holds & (self._longest >= self._shortest)
 
     @cached_property
@@ -146,11 +155,14 @@ class Attempt:
         """Each change of A by the factor e comes one lag too early."""
         return self._pace.lead + self._limit.lag * np.sum(self._findings.trend)
 
+    @cached_property
     def _lag_is_harmless(self) -> Truth:
-        found, error = self._findings, self._accepted_error
+        found, tolerance = self._findings, self._tolerance
         within_lag = self._limit.lag / self.length * np.max(np.abs(found.trend) + found.jitter**2)
-        is_small = np.abs(self._lead) <= np.maximum(error / 2 * (self._steps + self.length), np.abs(self._pace.lead))
-        return (within_lag <= _FASTEST_LAG * error) & is_small
+        is_small = np.abs(self._lead) <= np.maximum(
+            tolerance / 2 * (self._steps + self.length), np.abs(self._pace.lead)
+        )
+        return (within_lag <= _FASTEST_LAG * tolerance) & is_small
 
     def _corrected_mean(self, move: Move, steps: Real) -> Array:
         """The drift that the linear steps leave out grows from 0 to the probes' defect, so half of it acts."""
@@ -164,13 +176,14 @@ class Attempt:
         by a rare swing. A stiff mode has a fresh chance to swing in each of its relaxation times.
         """
         linear, length = self._linear, self.length
-        chance = self._accepted_error * length / (self._steps + length) / (1 + length * self._stiffest)
+        chance = self._tolerance * length / (self._steps + length) / (1 + length * self._stiffest)
         deviations = np.sqrt(2 - 2 * np.log(chance))
         only_jitters = linear.drift**2 <= _SETTLED_DEVIATIONS**2 * linear.rates * diagonal(linear.scatter) / 2
         is_slow = (length * linear.rates < 1) & ~only_jitters
         mean = self._corrected_mean(self._move, length)
         return Reach(linear.modes, linear.curvatures, mean, self._move.covariance, deviations, is_slow)
 
+    @cached_property
     def _is_clear(self) -> Truth:
         """Whether no wall of the box is in reach, and no rule that has yet to be met."""
         here, reach = self._start.here, self._reach
@@ -182,35 +195,55 @@ class Attempt:
             clear = clear & (was_met | rule.checked("is_out_of_reach", rule.is_out_of_reach(here, reach), ()))
         return clear
 
-    def judged(self) -> tuple[Truth, Pace]:
-        """Whether the leap is taken, and the run's pace after that."""
-        pace, length, error = self._pace, self.length, self._findings.error / self._accepted_error
-        limit_holds, has_room = self._limit_holds(), self._room >= self._shortest
-        is_accurate, is_clear, lag_is_harmless = error <= 1, self._is_clear(), self._lag_is_harmless()
-        is_taken = limit_holds & has_room & is_accurate & is_clear & lag_is_harmless
+    @cached_property
+    def _error_ratio(self) -> Real:
+        """The error of this length over the tolerance. It is NaN if the error is unknown."""
+        steps = Bounds(self._steps + 1, self._steps + self.length)
+        of_schedules = change_of_schedules(self._cell.optimizer, steps, self._x)
+        return np.maximum(self._findings.error, of_schedules) / self._tolerance
 
-        factor = np.where(
-            error < np.inf, np.clip(_SAFETY / (error + 1e-300), _LEAST_FACTOR, _MOST_FACTOR), _LEAST_FACTOR
-        )
-        factor = np.where(is_clear & lag_is_harmless, factor, np.minimum(factor, _FACTOR_NEAR_A_RULE))
+    @cached_property
+    def _could_leap(self) -> Truth:
+        """Whether a leap of some length might be taken here."""
+        return self._limit_holds & (self._steps_free_to_leap >= self._shortest)
+
+    @cached_property
+    def is_taken(self) -> Truth:
+        return self._could_leap & (self._error_ratio <= 1) & self._is_clear & self._lag_is_harmless
+
+    @cached_property
+    def _gives_up(self) -> Truth:
+        """Whether exact steps come next, since a shorter leap would do no better."""
+        return np.logical_not(self.is_taken | (self._limit_holds & (self.length > self._shortest)))
+
+    def _next_length(self) -> Real:
+        error_ratio = self._error_ratio
+        factor = np.clip(_SAFETY / (error_ratio + 1e-300), _LEAST_FACTOR, _MOST_FACTOR)
+        factor = np.where(error_ratio < np.inf, factor, _LEAST_FACTOR)
+        factor = np.where(self._is_clear & self._lag_is_harmless, factor, np.minimum(factor, _FACTOR_NEAR_A_RULE))
         # A leap that a large step has cut short says nothing against the length that was wanted.
-        next_length = np.where(is_taken & (length < self._wanted), self._wanted, length * factor)
+        length = np.where(self.is_taken & (self.length < self._wanted), self._wanted, self.length * factor)
+        return np.where(self._could_leap, length, self._pace.length)
 
-        gives_up = ~is_taken & (~limit_holds | (length <= self._shortest))
-        patience = np.maximum(pace.patience, 2 * _SHORTEST)
+    def _next_wait(self, patience: Real, leapt: Real) -> Real:
         # A leap resets the averages, so they must be left alone for long enough to lag as they should.
-        lags = limit_holds & is_accurate & ~lag_is_harmless
+        lags = self._limit_holds & (self._error_ratio <= 1) & ~self._lag_is_harmless
         wait = np.where(lags, np.maximum(patience, np.ceil(_MEMORIES * self._limit.lag)), patience)
-        wait = np.where(gives_up, wait, 0.0)
-        taken = np.where(is_taken, length, 0.0)
-        meets_large_step = limit_holds & (self._room - taken < self._shortest)
-        longer = np.minimum(2 * patience, np.floor(_LONGEST_WAIT * self._steps))
-        return is_taken, Pace(
-            length=np.where(limit_holds & has_room, next_length, pace.length),
-            wait=np.where(meets_large_step, self._through_large_step - taken, wait),
-            patience=np.where(gives_up, longer, patience - taken),
-            lead=np.where(is_taken, self._lead, pace.lead),
-            phase=self._phase + taken,
+        wait = np.where(self._gives_up, wait, 0.0)
+        meets_large_step = self._limit_holds & (self._steps_free_to_leap - leapt < self._shortest)
+        return np.where(meets_large_step, self._steps_through_large_step - leapt, wait)
+
+    def next_pace(self) -> Pace:
+        """The run's pace after this attempt, whether or not the leap is taken."""
+        leapt = np.where(self.is_taken, self.length, 0.0)
+        patience = np.maximum(self._pace.patience, 2 * _SHORTEST)
+        more_patience = np.minimum(2 * patience, np.floor(_LONGEST_WAIT * self._steps))
+        return Pace(
+            length=self._next_length(),
+            wait=self._next_wait(patience, leapt),
+            patience=np.where(self._gives_up, more_patience, patience - leapt),
+            lead=np.where(self.is_taken, self._lead, self._pace.lead),
+            phase=self._phase + leapt,
         )
 
     def _end(self, move: Move, steps: Real) -> Array:

@@ -108,11 +108,13 @@ class Linear:
     """
 
     def __init__(self, start: Dynamics) -> None:
-        self.modes, self.to_modes = _root_and_its_inverse(start.A)
-        self.curvatures = sandwich(self.modes, start.here.compact_hessian)
-        if self.curvatures.ndim == 2:
-            self.curvatures, vectors = eigh(self.curvatures)
-            self.modes, self.to_modes = product(self.modes, vectors), product(vectors.T, self.to_modes)
+        root, inverse_root = _root_and_its_inverse(start.A)
+        scaled_hessian = sandwich(root, start.here.compact_hessian)  # symmetric, with the eigenvalues of A H
+        if scaled_hessian.ndim == 1:
+            self.curvatures, self.modes, self.to_modes = scaled_hessian, root, inverse_root
+        else:
+            self.curvatures, vectors = eigh(scaled_hessian)
+            self.modes, self.to_modes = product(root, vectors), product(vectors.T, inverse_root)
         self.rates = start.eta * self.curvatures
         self.drift = -start.eta * times(self.modes.T, start.here.gradient)
         self.scatter = start.eta**2 * sandwich(self.modes.T, start.covariance)

@@ -77,8 +77,8 @@ def probe(cell: Cell, state: State, start: Dynamics, linear: Linear, move: Move,
         defect = -times(to_step, there.here.gradient) - (linear.drift - linear.rates * y)
         return [defect, diagonal_of_sandwich(to_step, there.covariance), diagonal_of_sandwich(linear.to_modes, there.A)]
 
-    defects, scatters, gains = for_each_row(_SIDES, on_side, like=x)
-    of_A = _relative_changes(gains, diagonal_of_sandwich(linear.to_modes, start.A))
+    defects, scatters, preconditioners = for_each_row(_SIDES, on_side, like=x)
+    of_A = _relative_changes(preconditioners, diagonal_of_sandwich(linear.to_modes, start.A))
     of_noise = _relative_changes(scatters, diagonal(linear.scatter))
     by_rounding = _ROUNDING * times(np.abs(linear.to_modes), np.abs(x)) / move.gains
     of_drift = np.abs(defects) / (_speeds(linear, t) + by_rounding)

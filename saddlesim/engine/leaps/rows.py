@@ -7,6 +7,10 @@ import numpy as np
 from saddlesim.compiler.graph import INTEGER
 from saddlesim.compiler.operations.leaves import Slot
 from saddlesim.compiler.program import Allocator
+from saddlesim.engine.header import SPENT
+
+# To a kernel, one turn is all the steps that a run has. So the status that it gives at the end of one ends no run.
+TURN_OVER = SPENT
 
 
 @dataclass(frozen=True)
@@ -15,22 +19,23 @@ class LeapRows:
 
     Attributes
     ----------
-    taken, budget
-        The steps that the run has taken, and its max_steps.
+    taken, max_steps
+        The steps that the run has taken, and the most that it may take.
     pause
-        The step at which the driver next needs the run: a trace point, or the budget.
-    is_shown, shown
-        Whether the pause lies inside the next leap, and x at the pause if so. That leap has not been taken.
-        A run that has ended there has this x and its own the other way round.
+        The step at which the driver next needs the run: a trace point, or max_steps.
+    pauses_in_leap, spare_x
+        Whether the pause lies inside the next leap, which has then not been taken; and if so, x at the pause.
+        A run that ends at such a pause reports that x as its own. `spare_x` then keeps the x from before the leap,
+        from which the run resumes if max_steps is raised.
     length, wait, patience, lead, phase
         Its `Pace`.
     """
 
     taken: Slot
-    budget: Slot
+    max_steps: Slot
     pause: Slot
-    is_shown: Slot
-    shown: Slot
+    pauses_in_leap: Slot
+    spare_x: Slot
     length: Slot
     wait: Slot
     patience: Slot
@@ -41,10 +46,10 @@ class LeapRows:
     def of(cls, allocator: Allocator, d: int) -> LeapRows:
         return cls(
             taken=allocator.reserve((), INTEGER),
-            budget=allocator.reserve((), INTEGER),
+            max_steps=allocator.reserve((), INTEGER),
             pause=allocator.reserve((), INTEGER),
-            is_shown=allocator.reserve(()),
-            shown=allocator.reserve((d,)),
+            pauses_in_leap=allocator.reserve(()),
+            spare_x=allocator.reserve((d,)),
             length=allocator.reserve(()),
             wait=allocator.reserve(()),
             patience=allocator.reserve(()),
@@ -54,8 +59,8 @@ class LeapRows:
 
     def steps(self, columns: np.ndarray) -> np.ndarray:
         """The steps that each run has got to."""
-        is_shown = row(columns, self.is_shown) > 0
-        return np.where(is_shown, row(columns, self.pause), row(columns, self.taken))
+        pauses_in_leap = row(columns, self.pauses_in_leap) > 0
+        return np.where(pauses_in_leap, row(columns, self.pause), row(columns, self.taken))
 
 
 def row(columns: np.ndarray, slot: Slot) -> np.ndarray:
