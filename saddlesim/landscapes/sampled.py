@@ -15,6 +15,7 @@ class Sampled(Landscape):
         The samples in each step's gradient. With 0 it is the exact gradient.
     """
 
+    sampled = True  # unless batch is 0
     smooth = True
     cheap_gradient = True
 
