@@ -98,10 +98,10 @@ def lowest(x: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def is_spaced_from_one(x: np.ndarray) -> bool:
     """Whether sorted values are decay rates such as 0.9, 0.99 and 0.999, which are evenly spaced in log(1 - x)."""
+    if not 0.9 <= x[-1] < 1:
+        return False
     with np.errstate(all="ignore"):
-        if len(x) < 3 or x[0] == 0:
-            return bool(x[-1] < 1 and x[-1] >= 0.9)
-        return bool(_unevenness(log(1 - x)).max() < _unevenness(log(x)).max())
+        return bool(len(x) < 3 or x[0] == 0 or _unevenness(log(1 - x)).max() < _unevenness(log(x)).max())
 
 
 def _unevenness(axis: np.ndarray) -> np.ndarray:
