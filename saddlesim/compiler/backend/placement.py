@@ -54,6 +54,11 @@ def _reshaped_from(value: Value) -> Value:
     return value.root if is_whole else value
 
 
+def _rows_for(value: Value) -> int:
+    """Normals come in pairs. Sizes are rounded up likewise, so that an odd d gets the kernel of an even one."""
+    return value.node.size + value.node.size % 2
+
+
 class _Placer:
     def __init__(self, allocator: Allocator) -> None:
         self._allocator = allocator
@@ -62,13 +67,13 @@ class _Placer:
 
     def _fresh(self, value: Value) -> Place:
         """Rows that nothing has used, for an array that may be written before its own statement."""
-        buffer = Buffer(self._allocator.reserve(value.node.shape).offset)
-        self._scratch[value.node.size].append(buffer)
+        buffer = Buffer(self._allocator.reserve((_rows_for(value),)).offset)
+        self._scratch[_rows_for(value)].append(buffer)
         return Place(buffer)
 
     def _vacant(self, value: Value) -> Place:
         """Rows that nothing reads from the value's own statement on."""
-        buffers = self._scratch[value.node.size]
+        buffers = self._scratch[_rows_for(value)]
         for k, buffer in enumerate(buffers):
             if buffer not in self._awaited and _is_done_with(buffer, value.made_at):
                 buffers[k] = Buffer(buffer.offset)
