@@ -45,8 +45,8 @@ def test_quick_does_not_test_what_it_cannot_reach():
     claims = ss.run(
         "tau", quick=True, set={"runs": 8, "where": ["tau > 0.025", "optimizer == 'SGD'"], "figure": []}
     ).claims()
-    assert set(claims["verdict"]) == {"not tested"}
-    assert claims["claim"].nunique() == 4
+    at_small_tau = claims[claims["claim"].str.contains("last decade|smallest τ")]
+    assert at_small_tau["verdict"].tolist() == ["not tested"] * 4
 
 
 def test_the_ridge_of_best_beta():

@@ -63,6 +63,10 @@ COMMAND = "from saddlesim.cli.app import main; main()"
 SCRIPT = "import sys, saddlesim; saddlesim.run(sys.argv[2], sys.argv[4])"
 
 
+def stopped(out):
+    return f"saddlesim: stopped. The work so far is saved in {out}, and the same command goes on from there\n"
+
+
 def run(code, *arguments, **options):
     done = subprocess.run(
         [sys.executable, "-c", code, *map(str, arguments)],
@@ -81,7 +85,7 @@ def test_ctrl_c_during_an_import(module, scenario, tmp_path):
 
 
 def test_ctrl_c_does_not_wait_for_the_compiler(scenario, tmp_path):
-    assert run(WHILE_COMPILING, "run", scenario, "--out", tmp_path / "out") == (130, "")
+    assert run(WHILE_COMPILING, "run", scenario, "--out", tmp_path / "out") == (130, stopped(tmp_path / "out"))
 
 
 @pytest.mark.parametrize(
@@ -93,13 +97,13 @@ def test_a_signal_saves_the_finished_runs(front_door, number, status, tmp_path):
     scenario = tmp_path / "endless.toml"
     scenario.write_text(SMALL.replace("[0.01, 0.003]", "[0.01, 1e-15]").replace("1e5", "1e14"))
     code = AFTER_A_CELL.format(number=int(number), twice=front_door == COMMAND) + front_door
-    assert run(code, "run", scenario, "--out", tmp_path / "out") == (status, "")
+    assert run(code, "run", scenario, "--out", tmp_path / "out") == (status, stopped(tmp_path / "out"))
     assert len(ss.load(tmp_path / "out").runs) == 32
 
 
 def test_ctrl_c_during_the_last_save_waits_for_it(scenario, tmp_path):
     code = AFTER_A_CELL.format(number=int(signal.SIGINT), twice=True) + "Journal.note = note\n" + COMMAND
-    assert run(code, "run", scenario, "--out", tmp_path / "out") == (130, "")
+    assert run(code, "run", scenario, "--out", tmp_path / "out") == (130, stopped(tmp_path / "out"))
     assert len(ss.load(tmp_path / "out").runs) == 64
 
 

@@ -140,7 +140,8 @@ def test_the_command_takes_an_address(client, scenario, tmp_path):
 
 def test_the_manifest_names_the_processors_that_did_the_work(client, monkeypatch, tmp_path):
     theirs = description()
-    monkeypatch.setattr("saddlesim.lanes.processor.description", lambda: "the client's")
+    for module in ("storage.manifest", "running.slices"):
+        monkeypatch.setattr(f"saddlesim.{module}.description", lambda: "the client's")
     saddle(out=tmp_path, threads=None, scheduler=client)
     saddle(out=tmp_path, runs=33)
     history = ss.load(tmp_path).tables.manifest["history"]

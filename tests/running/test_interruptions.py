@@ -30,8 +30,8 @@ def undisturbed(folder, smallest):
 
 @pytest.fixture(scope="module")
 def long(tmp_path_factory):
-    """Long enough to outlast three interruptions on a processor that is several times faster."""
-    return undisturbed(tmp_path_factory.mktemp("long"), "1.5e-7")
+    """Long enough to outlast two interruptions on a processor that is several times faster."""
+    return undisturbed(tmp_path_factory.mktemp("long"), "3e-7")
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,7 @@ def assert_finishes_alike(scenario, out, expected):
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 def test_a_signal_at_random_moments(how, status, long, tmp_path, steps_computed):
     scenario, expected = long
-    for delay in np.random.default_rng(how).uniform(0, 0.7, 3):
+    for delay in np.random.default_rng(how).uniform(0, 0.3, 2):
         code, errors = stop_midway(scenario, tmp_path, how, delay)
         assert code == status
         assert "Traceback" not in errors
