@@ -1,6 +1,7 @@
 """A branch and a loop for components, on traced arrays and on ordinary ones."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from saddlesim.arrays import Array, Real, Truth
 from saddlesim.compiler.frontend.array import result
 from saddlesim.compiler.frontend.conversions import is_varying, node_of
-from saddlesim.compiler.frontend.recording import Recording, Requirement, recording, require
+from saddlesim.compiler.frontend.recording import Requirement, recording, require, requirements_set_aside
 from saddlesim.compiler.graph import BOOLEAN, REAL, ArrayType, Node, apply, constant
 from saddlesim.compiler.operations import control
 from saddlesim.compiler.operations.elementwise import cast
@@ -37,13 +38,13 @@ class Branch:
 
     def __enter__(self) -> Self:
         self._states_before = [node_of(stream.state) for stream in self._streams]
-        with recording() as current:
-            self._recording, self._first = current, len(current.requirements)
+        self._inside = ExitStack()
+        self._recording = self._inside.enter_context(recording())
+        self._required = self._inside.enter_context(requirements_set_aside())
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._required = self._recording.requirements[self._first :]
-        del self._recording.requirements[self._first :]
+        self._inside.close()
 
     def merged(self, values: Sequence[object], otherwise: Sequence[object]) -> list[np.ndarray]:
         """The values that the code gave, in the runs that meet the condition, and `otherwise` in the rest."""
@@ -51,7 +52,7 @@ class Branch:
         defaults = [node_of(value) for value in otherwise] + self._states_before
         # What the code requires matters only to the runs that needed it.
         required = self._required
-        found = control.when(
+        found = control.when_nodes(
             self._holds, results + [each.holds for each in required], defaults + [constant(True)] * len(required)
         )
         messages = [each.message for each in required]
@@ -99,27 +100,26 @@ class _Turn(NamedTuple):
     requirements: list[Requirement]
 
 
-def _record_turn(body: Body, types: Sequence[ArrayType], streams: Sequence[Stream], current: Recording) -> _Turn:
+def _record_turn(body: Body, types: Sequence[ArrayType], streams: Sequence[Stream]) -> _Turn:
     """The streams' states follow the body's own. The recording and the streams are left as they were."""
     variables = [apply(control.Carried(*each)) for each in types]
     own = len(variables) - len(streams)
-    states, first = [stream.state for stream in streams], len(current.requirements)
+    states = [stream.state for stream in streams]
     for stream, variable in zip(streams, variables[own:], strict=True):
         stream.state = result(variable)
-    results = [node_of(value) for value in body([result(variable) for variable in variables[:own]])]
+    with requirements_set_aside() as requirements:
+        results = [node_of(value) for value in body([result(variable) for variable in variables[:own]])]
     for stream, state in zip(streams, states, strict=True):
         results.append(node_of(stream.state))
         stream.state = state
-    requirements = current.requirements[first:]
-    del current.requirements[first:]
     return _Turn(variables, results, requirements)
 
 
-def _settled_turn(body: Body, first: Sequence[Node], streams: Sequence[Stream], current: Recording) -> _Turn:
+def _settled_turn(body: Body, first: Sequence[Node], streams: Sequence[Stream]) -> _Turn:
     """A turn may widen the state, as from the integer 0 to a vector. It is recorded again until the types settle."""
     types = [ArrayType(node.shape, node.dtype) for node in first]
     while True:
-        turn = _record_turn(body, types, streams, current)
+        turn = _record_turn(body, types, streams)
         wider = [
             ArrayType(old.shape or new.shape, np.result_type(old.dtype, new.dtype))
             for old, new in zip(types, turn.results, strict=True)
@@ -129,7 +129,7 @@ def _settled_turn(body: Body, first: Sequence[Node], streams: Sequence[Stream], 
         types = wider
 
 
-def repeat(times: Real, body: Body, state: Sequence[object], streams: Sequence[Stream]) -> list[np.ndarray]:
+def repeat_flat(times: Real, body: Body, state: Sequence[object], streams: Sequence[Stream]) -> list[np.ndarray]:
     """Record `state = body(state)`, so many times. The state is a flat list, and `body` may draw from the streams."""
     count = cast(node_of(times), REAL)
     if count.known is None:
@@ -138,11 +138,11 @@ def repeat(times: Real, body: Body, state: Sequence[object], streams: Sequence[S
         count = select(is_valid, count, 0.0)
     first = [node_of(value) for value in (*state, *(stream.state for stream in streams))]
     with recording() as current:
-        turn = _settled_turn(body, first, streams, current)
+        turn = _settled_turn(body, first, streams)
         # The loop also carries whether each requirement has held in all turns so far.
         held = [apply(control.Carried((), BOOLEAN)) for _ in turn.requirements]
         still_held = [so_far & each.holds for so_far, each in zip(held, turn.requirements, strict=True)]
-        last = control.repeat(
+        last = control.repeat_nodes(
             count, turn.variables + held, first + [constant(True)] * len(held), turn.results + still_held
         )
         # A loop over constants is worked out now, as any other operation on them is.
@@ -157,8 +157,6 @@ def for_each_row(matrix: Array, body: Callable[[Array], Sequence[Real | Truth]],
     """Each result of `body`, stacked over the rows of a matrix. It is one loop in a kernel, if `like` is traced."""
     if not is_varying(like):
         return [np.array(stack) for stack in zip(*map(body, matrix), strict=True)]
-    with recording() as current:
-        requirements = list(current.requirements)
+    with recording(), requirements_set_aside():  # the loop visits probes, which no run's own code asked for
         stacks = control.for_each_row(constant(matrix), lambda row: [node_of(value) for value in body(result(row))])
-        current.requirements = requirements  # the loop visits probes, which no run's own code asked for
     return [result(stack) for stack in stacks]

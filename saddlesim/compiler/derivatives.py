@@ -17,7 +17,13 @@ from saddlesim.compiler.blame import is_users_module
 from saddlesim.compiler.frontend.array import Traced, result
 from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.frontend.interception import tracing
-from saddlesim.compiler.frontend.recording import CURRENT, NOT_FACTORISED, Requirement, recording
+from saddlesim.compiler.frontend.recording import (
+    CURRENT,
+    NOT_FACTORISED,
+    Requirement,
+    recording,
+    requirements_set_aside,
+)
 from saddlesim.compiler.graph import REAL, Node, constant, substituted
 from saddlesim.compiler.operations.control import for_each_row
 from saddlesim.compiler.operations.elementwise import cast
@@ -54,11 +60,8 @@ def _users_namespaces(function: Function) -> list[dict[str, object]]:
 
 def _graph(function: Function, shape: Shape, build: _Build) -> _Graph:
     argument = variable(shape)
-    with tracing(_users_namespaces(function)) as current:
-        first = len(current.requirements)
+    with tracing(_users_namespaces(function)), requirements_set_aside() as requirements:
         output = rolled(cast(node_of(function(result(argument))), REAL))
-        requirements = current.requirements[first:]
-        del current.requirements[first:]
     return _Graph(argument, build(output, argument), requirements)
 
 

@@ -1,15 +1,16 @@
 """`when` and `repeat`: a branch and a loop for a component's methods, whose values may be nested."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from saddlesim.arrays import Real, Truth
+from saddlesim.arrays import Real, Shape, Truth
 from saddlesim.compiler import control_flow as flat
 from saddlesim.compiler.frontend.array import StandIn
 from saddlesim.compiler.frontend.conversions import is_varying, node_of, plain
-from saddlesim.compiler.frontend.recording import CURRENT
+from saddlesim.compiler.frontend.recording import CURRENT, requirements_set_aside
 from saddlesim.compiler.values import as_array
 from saddlesim.components.nesting import Path, leaves, with_leaves
 from saddlesim.components.surroundings import refusing_side_effects, streams_around
@@ -67,6 +68,33 @@ def _branch[T](test: Truth, compute: Callable[[], T], otherwise: Callable[[T], S
     return _nested(value, branch.merged(list(_numbers_in(value, "a branch's result").values()), otherwise(value)))
 
 
+def _shapes_of_untaken(side: Any) -> dict[Path, Shape]:
+    """Of the side of a branch that is not taken. A function is tried, and its draws and its errors are undone."""
+    if not callable(side):
+        return {path: np.shape(leaf) for path, leaf in leaves(side).items()}
+    shapes = {}
+    streams = [(stream, stream.state) for stream in streams_around(side)]
+    # The test may be there to guard against an error, such as an index out of range.
+    with refusing_side_effects(side, "when"), requirements_set_aside(), np.errstate(all="ignore"), suppress(Exception):
+        shapes = {path: np.shape(leaf) for path, leaf in leaves(side()).items()}
+    for stream, state in streams:
+        if stream.state is not state:
+            stream.state = state.copy()  # a copy, so that a stop rule that draws is still noticed
+    return shapes
+
+
+def _known_branch(taken: Any, untaken: Any) -> Any:
+    """For a test that is not traced. A single number takes the shape of the other side, as it does when compiled."""
+    value = _copied(taken() if callable(taken) else taken)
+    found = leaves(value)
+    numbers = [path for path, leaf in found.items() if np.shape(leaf) == ()]
+    shapes = _shapes_of_untaken(untaken) if numbers else {}
+    for path in numbers:
+        if shapes.get(path):
+            found[path] = np.broadcast_to(found[path], shapes[path]).copy()
+    return with_leaves(value, found.__getitem__)
+
+
 def when[T](test: Truth, then: Callable[[], T], otherwise: Any) -> T:
     """`then()` in the runs where the test holds, and `otherwise` in the rest.
 
@@ -81,7 +109,7 @@ def when[T](test: Truth, then: Callable[[], T], otherwise: Any) -> T:
         It returns numbers and arrays, which may be nested in tuples, lists, dicts and dataclasses.
         It may change nothing that was there before, such as an attribute of `self`.
     otherwise : value, or function without arguments
-        It has the same nesting and shapes.
+        It has the same nesting and shapes. A single number on either side is spread over the other's shape.
 
     Examples
     --------
@@ -100,9 +128,7 @@ def when[T](test: Truth, then: Callable[[], T], otherwise: Any) -> T:
     if not callable(then):
         raise InputError("when takes a function, so that it can skip the work; write `lambda: ...`")
     if not is_varying(test):
-        if test:
-            return _copied(then())
-        return _copied(otherwise() if callable(otherwise) else otherwise)
+        return _known_branch(then, otherwise) if test else _known_branch(otherwise, then)
 
     def zeros_like(value: object) -> list[object]:
         return [np.zeros(node.shape, node.dtype) for node in map(node_of, leaves(value).values())]
@@ -151,7 +177,7 @@ def repeat[T](times: int | Real, body: Callable[[T], T], state: T) -> T:
             return turn(values)
 
     if CURRENT.get() is not None:
-        return _nested(state, flat.repeat(times, recorded_turn, first, streams_around(body)))
+        return _nested(state, flat.repeat_flat(times, recorded_turn, first, streams_around(body)))
     for _ in range(int(times)):
         first = turn(_copied(first))
     return _nested(state, _copied(first))

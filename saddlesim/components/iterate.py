@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from saddlesim.arrays import Array, Random, Real
+from saddlesim.compiler.frontend.recording import cached_with_requirements
 from saddlesim.compiler.values import as_array, own_copy
 from saddlesim.components.landscape import Batch, Landscape
 from saddlesim.components.nesting import vars_of
@@ -14,6 +15,14 @@ from saddlesim.components.noise import Noise
 from saddlesim.components.point import Point
 from saddlesim.components.rotation import Frame, TurnedLandscape
 from saddlesim.errors import InputError
+
+
+class _NoiseDraw(NamedTuple):
+    """A step's noise, and what is needed to draw it again at another point."""
+
+    sample: Array
+    state_before: dict[str, object]
+    stream_before: Random
 
 
 class Iterate:
@@ -111,7 +120,7 @@ class Iterate:
         """The Hessian, or its diagonal if the rest is known to be zero."""
         return self._handed_out(self.own_frame.hessian) if self._frame.rotation is None else self.hessian
 
-    @cached_property
+    @cached_with_requirements
     def _own_covariance(self) -> Array:
         """A matrix, or its diagonal if the rest is zero."""
         landscape = self.own_frame.landscape
@@ -152,28 +161,29 @@ class Iterate:
         is_at_hand = self._frame.rotation is None and self._own_covariance.ndim == 1
         return self._handed_out(self._own_covariance if is_at_hand else np.diag(self.covariance))
 
-    @cached_property
+    @cached_with_requirements
     def _batch(self) -> Batch:
         return self.own_frame.landscape.draw(self.t, self._stream("minibatch"))
 
     def _sample(self, noise: Noise, point: Point, random: Random) -> Array:
         return noise.checked("sample", noise.sample(point.x.copy(), random), (self.d,))
 
-    @cached_property
-    def _added_noise(self) -> Array | None:
+    @cached_with_requirements
+    def _noise_draw(self) -> _NoiseDraw | None:
         if self.own_noise is None:
             return None
         random, stateless = self._stream("noise"), self._noise_without_state
         attributes = vars_of(self.own_noise).items()
         state = {name: value for name, value in attributes if name not in stateless or stateless[name] is not value}
-        self._before_the_noise = deepcopy((state, random))
-        return self._sample(self.own_noise, self.own_frame, random)
+        state_before, stream_before = deepcopy((state, random))
+        return _NoiseDraw(self._sample(self.own_noise, self.own_frame, random), state_before, stream_before)
 
     def _added_noise_at(self, point: Point) -> Array | None:
         """What the noise would have drawn at another point, from the same state and the same random numbers."""
-        if self._noise is None:
+        draw = self._noise_draw
+        if self._noise is None or draw is None:
             return None
-        state, random = deepcopy(self._before_the_noise)
+        state, random = deepcopy((draw.state_before, draw.stream_before))
         noise = self._noise.at(self.t, point.x).with_landscape(point.landscape)
         for name, value in state.items():
             setattr(noise, name, value)
@@ -185,10 +195,10 @@ class Iterate:
             return point.gradient
         return landscape.checked("batch_gradient", landscape.batch_gradient(point.x.copy(), self._batch), (self.d,))
 
-    @cached_property
+    @cached_with_requirements
     def _g(self) -> Array:
         g = self._gradient_of_batch(self.own_frame)
-        return self.turned(g if self._added_noise is None else g + self._added_noise)
+        return self.turned(g if self._noise_draw is None else g + self._noise_draw.sample)
 
     @property
     def g(self) -> Array:
@@ -232,4 +242,4 @@ class Iterate:
         """This step's loss at any point. Its gradient here is `g`, so added noise is a linear term."""
         landscape, own_x = self.own_frame.landscape, self._frame.turned_back(x)
         loss = landscape.batch_value(own_x.copy(), self._batch) if landscape.sampled else Point(landscape, own_x).f
-        return loss if self._added_noise is None else loss + self._added_noise @ own_x
+        return loss if self._noise_draw is None else loss + self._noise_draw.sample @ own_x

@@ -1,6 +1,5 @@
 """A point of a landscape, in the landscape's own frame, and what holds on every side of it."""
 
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from saddlesim.arrays import Array, Real, Truth
 from saddlesim.compiler.control_flow import for_each_row, when
 from saddlesim.compiler.derivatives import with_loops
+from saddlesim.compiler.frontend.recording import cached_with_requirements
 from saddlesim.compiler.linalg import eigenvalues_at_least
 from saddlesim.compiler.passes import corners
 from saddlesim.components.landscape import Landscape
@@ -43,21 +43,21 @@ class Point:
     def __init__(self, landscape: Landscape, x: Array) -> None:
         self.landscape, self.x = landscape, x
 
-    @cached_property
+    @cached_with_requirements
     def f(self) -> Real:
         return with_loops(self.landscape.checked("value", self.landscape.value(self.x.copy()), ()))
 
-    @cached_property
+    @cached_with_requirements
     def gradient(self) -> Array:
         return self.landscape.checked("gradient", self.landscape.gradient(self.x.copy()), self.x.shape)
 
-    @cached_property
+    @cached_with_requirements
     def hessian(self) -> Array:
         """A matrix, or the diagonal of a separable landscape. At a corner it is that of one side."""
         shape = self.x.shape if self.landscape.separable else self.x.shape * 2
         return self.landscape.checked("hessian_at", self.landscape.hessian_at(self.x.copy()), shape)
 
-    @cached_property
+    @cached_with_requirements
     def on_corner(self) -> Truth:
         return self.landscape.on_corner(self.x)
 

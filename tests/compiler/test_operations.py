@@ -19,7 +19,7 @@ from saddlesim.compiler import graph
 from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.graph import BOOLEAN, DTYPES, INTEGER, REAL, Node, Operation, apply, constant, in_order, parts
 from saddlesim.compiler.operations import functions, leaves
-from saddlesim.compiler.operations.control import for_each_row, when
+from saddlesim.compiler.operations.control import for_each_row, when_nodes
 from saddlesim.compiler.operations.draws import DistinctIndices, IntegersBelow, Normals, Uniforms
 from saddlesim.compiler.operations.elementwise import CASTS, SAME_BITS, Map, cast
 from saddlesim.compiler.operations.elimination import Cholesky, Determinant, LogDeterminant, Solve
@@ -539,7 +539,9 @@ ROWS = {
     "wide map": Row(lambda x: apply(WideMap(graph.ELEMENTWISE[np.tanh], 8), x), np.tanh, has_derivative=False),
     "distinct indices": distinct_indices_row(),
     "normals": draw_row(Normals(4), box_muller, tolerance=1e-4),
-    "when": Row(lambda x: when(block(x) > 0, [x * block(x, first=1)], [-x])[0], lambda x: x * x[1] if x[0] > 0 else -x),
+    "when": Row(
+        lambda x: when_nodes(block(x) > 0, [x * block(x, first=1)], [-x])[0], lambda x: x * x[1] if x[0] > 0 else -x
+    ),
     "for each row": Row(
         lambda x: for_each_row(block(x, 4, 3), lambda row: [reduce(np.add, row * -block(x, 3))])[0],
         lambda x: [-(row @ x[:3]) for row in x.reshape(4, 3)],

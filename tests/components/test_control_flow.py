@@ -58,7 +58,21 @@ def guarded_index(x, random):
     return [ss.when(k < 3, lambda: ss.repeat(2, lambda y: y + y[k], x), x), ss.repeat(0, lambda y: y + 1, x)]
 
 
-CASES = [swaps, nested_state, own_count_and_draws, loops_in_branches_in_loops, two_branches, guarded_index]
+def numbers_for_arrays(x, random):
+    drawn = ss.when(x[0] > 0, lambda: random.random(3), 1.0)
+    guarded = ss.when(x[1] > 0, lambda: x[(x[1] <= 0) * 5], 0.0)
+    return drawn.sum(), guarded, ss.when(x[2] > 0, lambda: 2.0, x).sum(), random.random()
+
+
+CASES = [
+    swaps,
+    nested_state,
+    own_count_and_draws,
+    loops_in_branches_in_loops,
+    two_branches,
+    guarded_index,
+    numbers_for_arrays,
+]
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -71,6 +85,13 @@ def test_compiled_code_does_as_numpy(case):
     for k, row in enumerate(rows):
         for ours, plain in zip(compiled, function(None, row), strict=True):
             np.testing.assert_allclose(ours[k], plain, rtol=1e-12)
+
+
+def test_a_constant_test_spreads_a_number_too():
+    compiled = CompiledFunction(
+        lambda _, x: [ss.when(False, lambda: x, 1.0), ss.when(True, lambda: x[0], x)], [None], 2
+    )
+    np.testing.assert_array_equal(compiled(np.array([[3.0, 4.0]])), [[[1, 1]], [[3, 3]]])
 
 
 def test_a_loop_is_recorded_once_however_long():

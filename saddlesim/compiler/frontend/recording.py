@@ -1,10 +1,10 @@
 """What is gathered beside the graph while some code is traced."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -66,6 +66,43 @@ def recording() -> Iterator[Recording]:
     finally:
         new.restore()
         CURRENT.reset(token)
+
+
+@contextmanager
+def requirements_set_aside() -> Iterator[list[Requirement]]:
+    """What the code inside requires goes into this list, and not into the recording. It starts no recording."""
+    aside: list[Requirement] = []
+    if (current := CURRENT.get()) is None:
+        yield aside
+        return
+    outer, current.requirements = current.requirements, aside
+    try:
+        yield aside
+    finally:
+        current.requirements = outer
+
+
+class cached_with_requirements[T]:
+    """A `cached_property` that makes its requirements again at each read.
+
+    The first read may lie in a branch, whose requirements bind only the runs that take it.
+    """
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute, self._key, self.__doc__ = compute, f"_cached_{compute.__name__}", compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        cache = vars(instance)
+        if self._key not in cache:
+            with requirements_set_aside() as requirements:
+                cache[self._key] = self._compute(instance), requirements
+        value, requirements = cache[self._key]
+        if (current := CURRENT.get()) is not None:
+            made = set(map(id, current.requirements))  # `==` on nodes is entry-wise
+            current.requirements.extend(each for each in requirements if id(each) not in made)
+        return value
 
 
 def require(holds: Node, message: str) -> None:

@@ -146,7 +146,7 @@ class Repeat(Region):
         return tuple(values)
 
 
-def when(condition: Node, results: Sequence[Node], otherwise: Sequence[Node]) -> list[Node]:
+def when_nodes(condition: Node, results: Sequence[Node], otherwise: Sequence[Node]) -> list[Node]:
     """`np.where(condition, result, other)` for each pair, as a branch."""
     chosen = [select(condition, result, other) for result, other in zip(results, otherwise, strict=True)]
     if condition.known is not None:
@@ -165,7 +165,9 @@ def for_each_row(matrix: Node, body: Callable[[Node], Sequence[Node]]) -> list[N
     return parts(apply(ForEachRow(), row, matrix, *body(row)))
 
 
-def repeat(times: Node, variables: Sequence[Node], first: Sequence[Node], after_a_turn: Sequence[Node]) -> list[Node]:
+def repeat_nodes(
+    times: Node, variables: Sequence[Node], first: Sequence[Node], after_a_turn: Sequence[Node]
+) -> list[Node]:
     """The values of some `Carried` variables after so many turns. `times` is a real, and may differ between runs."""
 
     def fitted(values: Sequence[Node]) -> list[Node]:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from saddlesim.arrays import Array
 from saddlesim.compiler.graph import Node, constant, in_order, substituted
-from saddlesim.compiler.operations.control import for_each_row, when
+from saddlesim.compiler.operations.control import for_each_row, when_nodes
 from saddlesim.compiler.operations.elementwise import Map
 from saddlesim.compiler.operations.indexing import gather, positions_in, select
 from saddlesim.compiler.operations.leaves import depends_on
@@ -104,4 +104,4 @@ def mended_gradient(f: Node, gradient: Node, argument: Node) -> Node:
     gap, far_gap = np.abs(mean - gradient), np.abs((far_ahead + far_behind) / 2 - gradient)
     sides_agree = np.abs(ahead - behind) < 0.01 * gap
     is_wrong = ~np.isfinite(gradient) | (sides_agree & is_jump(gap, far_gap, mean))
-    return when(in_doubt, [select(is_wrong & np.isfinite(f), mean, gradient)], [gradient])[0]
+    return when_nodes(in_doubt, [select(is_wrong & np.isfinite(f), mean, gradient)], [gradient])[0]
