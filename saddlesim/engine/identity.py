@@ -129,3 +129,12 @@ def _exact_text(value: Real) -> str:
 def identities(group: Group) -> list[str]:
     """One for each of a group's cells. None depends on the other cells."""
     return _Identities(group).of_every_cell()
+
+
+def curvature_identities(group: Group) -> list[str]:
+    """For each cell, a digest of all that decides lambda_min at a point. On large data its identity leaves that out."""
+    survey = _as_if_alone(group).survey.function(curvature=True).program
+    code = _program_digest(survey)
+    data = data_across([(cell.landscape, cell.rotation) for cell in group.cells])
+    read = [map_distinct(_exact_text, data[k]) for k in _indices_read(survey)]
+    return [digest([code, *(texts[cell] for texts in read)]) for cell in range(len(group.cells))]

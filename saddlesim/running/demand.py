@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from saddlesim.engine.identity import digest
 from saddlesim.scenario.trace import Trace
@@ -10,6 +11,18 @@ from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables, cell_positions
 
 UNTRACED = 0  # the variant of a run without a trace
+
+
+def _variants_of_cells(trace: Trace, cells: pd.DataFrame) -> np.ndarray:
+    @cache
+    def variant(budget: float, kept: str | None = None) -> int:
+        parts = [trace.marks(budget), *trace.kept_values]
+        return int(digest(parts if kept is None else [*parts, kept])[:15], 16)
+
+    budgets = cells[columns.MAX_STEPS].astype(float)
+    if columns.KEPT in cells:
+        return np.array(list(map(variant, budgets, cells[columns.KEPT], strict=True)))
+    return np.array(list(map(variant, budgets)))
 
 
 class Demand:
@@ -32,8 +45,7 @@ class Demand:
         if tables.scenario["trace"] is not None:
             trace = Trace.read(tables.scenario["trace"])
             self.traced, self.paths = trace.runs, trace.runs_with_x
-            variant_of = cache(lambda budget: int(digest([trace.marks(budget), *trace.kept_values])[:15], 16))
-            self._variants = np.array([variant_of(float(budget)) for budget in self.budgets])
+            self._variants = _variants_of_cells(trace, tables.cells)
 
     def variants(self, positions: np.ndarray, runs: np.ndarray) -> np.ndarray:
         """For each run, a number for the steps at which it is traced, and for what is kept there."""

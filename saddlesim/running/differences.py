@@ -26,6 +26,8 @@ def why_displaced(saved: Tables, position: int, wanted: Tables) -> str:
         for key in (columns.RUNS, columns.MAX_STEPS):
             if now[key] < was[key] or (key == columns.MAX_STEPS and now[key] != was[key]):
                 return f"{key} was {was[key]:,} and is now {now[key]:,}"
+        if saved.scenario["trace"] == wanted.scenario["trace"] and now.get(columns.KEPT) != was.get(columns.KEPT):
+            return "a name in trace.keep now stands for something else"
         return "the trace has changed"
     if saved.manifest["numerics"] != wanted.manifest["numerics"]:
         return "this version of saddlesim gives other bits for the same seed"

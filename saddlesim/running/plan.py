@@ -22,6 +22,7 @@ from saddlesim.scenario.cells import Entry
 from saddlesim.scenario.grid import Grid
 from saddlesim.scenario.sizes import Totals
 from saddlesim.scenario.trace import Trace, is_state
+from saddlesim.storage import columns
 
 
 @dataclass
@@ -77,6 +78,7 @@ class Plan:
         self.ids = np.array([cell_id(entry) for entry in self.entries])
         self.groups: list[PlacedGroup] = []
         self._identities: dict[int, str] = {}
+        self._kept: dict[int, str] = {}
         self._marks: dict[float, np.ndarray] = {}
         for positions in _positions_by_kernel(self.entries):
             self._add_group(positions)
@@ -92,7 +94,10 @@ class Plan:
             group = Group([self.entries[position].cell for position in positions], self.scenario.seed)
             group.survey.function(group.reports_curvature)  # a fault in the Hessian must show before the runs
             self._identities.update(zip(positions, identities(group), strict=True))
-            traced_values = TracedValues(group, self.scenario.trace.kept_values if self.scenario.trace else [])
+            keep = self.scenario.trace.kept_values if self.scenario.trace else []
+            traced_values = TracedValues(group, keep)
+            if keep:
+                self._kept.update(zip(positions, traced_values.identities(), strict=True))
         self.groups.append(PlacedGroup(group, np.array(positions), traced_values))
 
     def _check_kept_states(self, trace: Trace) -> None:
@@ -125,4 +130,7 @@ class Plan:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """One row for each cell, indexed by `ids`."""
-        return cell_table(self.grid, self.ids, self._identities)
+        cells = cell_table(self.grid, self.ids, self._identities)
+        if self._kept:
+            cells[columns.KEPT] = [self._kept[position] for position in range(len(cells))]
+        return cells

@@ -8,11 +8,13 @@ import numpy as np
 
 from saddlesim.arrays import Array
 from saddlesim.compiler.operations.leaves import Slot
+from saddlesim.compiler.passes.identity import graph_digest
 from saddlesim.compiler.program import from_rows
 from saddlesim.components.parameters import require_dense
 from saddlesim.engine.compiled import CompiledFunction
 from saddlesim.engine.group import Group
 from saddlesim.engine.header import HEADER
+from saddlesim.engine.identity import curvature_identities, digest
 from saddlesim.errors import InputError, located
 from saddlesim.formulas.deferred import Deferred
 from saddlesim.scenario.trace import is_state
@@ -72,6 +74,18 @@ class TracedValues:
         self.size = sum(sizes)
         state_ends = [slot.rows.stop - HEADER for slots in self._slots.values() for slot in slots]
         self.snapshot_rows = max([group.traced_rows, *state_ends])
+
+    def identities(self) -> list[str]:
+        """For each cell, a digest of what the kept names stand for, which the cell's own identity does not tell."""
+        group = self._group
+        # A cell's identity knows the entries of a state by their order, and not by their names.
+        in_order = [slot for slots in group.layout.states for slot in slots.values()]
+        states = [[(in_order.index(slot), slot.shape) for slot in slots] for slots in self._slots.values()]
+        formulas = [graph_digest(formula.program.outputs) for formula in self._formulas.values()]
+        common = digest([states, formulas])
+        if columns.LAMBDA_MIN in self._kept:
+            return [digest([common, curvature]) for curvature in curvature_identities(group)]
+        return [common] * len(group.cells)
 
     def __call__(self, cells: np.ndarray, snapshots: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """A point for each snapshot."""

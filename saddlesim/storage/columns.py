@@ -23,6 +23,7 @@ F_STAR = "f_star"
 METHOD = "method"  # the optimizer's name, whatever its label
 DEFINITION = "definition"  # its settings, as JSON, from which a message says what has changed
 IDENTITY = "cell.identity"  # a digest of all that decides its rows
+KEPT = "cell.kept"  # a digest of what the names in `trace.keep` stand for; only if it names more than x
 
 # The table of runs.
 RUN = "run"
@@ -141,6 +142,7 @@ _RESERVED_NAMES = {
     METHOD,
     DEFINITION,
     IDENTITY,
+    KEPT,
     *OF_EVERY_RUN,
     CENSORED,
     DIVERGED,

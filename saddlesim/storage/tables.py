@@ -159,6 +159,8 @@ class Tables:
         """A digest of all that decides which rows, traces and states belong to these cells, and under what names."""
         extents = self.cells[[columns.RUNS, columns.MAX_STEPS]].reset_index().to_numpy(np.int64)
         names = [self.cells[columns.IDENTITY].tolist(), self.row_columns, self.scenario["trace"]]
+        if columns.KEPT in self.cells:
+            names.append(self.cells[columns.KEPT].tolist())
         return sha256(extents.tobytes() + json.dumps(names).encode()).hexdigest()
 
     def joined(self, other: Tables) -> Tables:
@@ -177,7 +179,7 @@ class Tables:
         if self.rows is None:
             return pa.table({name: pa.nulls(0) for name in (*self.keys, *self.row_columns, columns.CELL)})
         rows = self.rows.slice(first, count)
-        not_settings = (*self.keys, columns.RUNS, columns.METHOD, columns.DEFINITION, columns.IDENTITY)
+        not_settings = (*self.keys, columns.RUNS, columns.METHOD, columns.DEFINITION, columns.IDENTITY, columns.KEPT)
         settings = [name for name in self.cells if name not in not_settings]
         cells = pa.Table.from_pandas(self.cells[self.keys + settings], preserve_index=False)
         cells = cells.take(self.positions[first : first + len(rows)])

@@ -5,6 +5,7 @@ import pytest
 from support import assert_same_result, saddle
 
 import saddlesim as ss
+from saddlesim.engine.group import Group
 
 KEEP = ["lambda_min", "x", "optimizer.v", "sum(x[i]^2)"]
 
@@ -63,6 +64,44 @@ def test_a_folder_traces_again_for_another_keep_and_goes_on_under_the_same(tmp_p
     assert_same_result(traced(KEEP[::-1], runs=7, out=tmp_path), traced(runs=7))
     assert not (tmp_path / "earlier" / "2").exists()
     assert_same_result(traced(max_steps=60, runs=7, out=tmp_path), traced(max_steps=60, runs=7))
+
+
+def counting(up, down):
+    class Counting(ss.Optimizer):
+        def initial_state(self, here):
+            return {up: 0.0, down: 0.0}
+
+        def direction(self, g, here):
+            setattr(self, up, getattr(self, up) + 1)
+            setattr(self, down, getattr(self, down) - 1)
+            return g
+
+    return Counting(0.01)
+
+
+def test_a_folder_traces_again_if_a_name_stands_for_another_entry(tmp_path, notes):
+    for names, last in (("ab", 40), ("ba", -40)):
+        result = traced("optimizer.a", counting(*names), stop=None, out=tmp_path)
+        assert column(result, "optimizer.a", 0)[-1] == last
+    assert column(ss.load(tmp_path / "earlier" / "1"), "optimizer.a", 0)[-1] == 40
+    assert "trace.keep" in notes()[-1]
+
+
+def test_a_folder_traces_again_for_a_curvature_that_the_rows_leave_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(Group, "reports_curvature", False)  # as on large data
+
+    class Bowl(ss.Landscape):
+        bend: float = 1.0
+
+        def value(self, x):
+            return x @ x
+
+        def hessian_at(self, x):
+            return self.bend * scale * np.eye(2)
+
+    for bend, scale in ((1.0, 1), (2.0, 1), (2.0, 3)):
+        result = traced("lambda_min", landscape=Bowl(bend=bend), stop=None, out=tmp_path)
+        assert (column(result, "lambda_min", 0) == bend * scale).all()
 
 
 def test_a_leap_keeps_what_follows_from_x():
