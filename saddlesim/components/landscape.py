@@ -57,6 +57,7 @@ class Landscape(Component):
         "separable": (*_MAY_CHANGE_F, "gradient"),
         "smooth": (*_MAY_CHANGE_F, "gradient"),
         "hessian_at": (*_MAY_CHANGE_F, "gradient", "separable"),  # it goes with the flag, which sets its shape
+        "hessian_times": (*_MAY_CHANGE_F, "gradient", "hessian_at"),
         "cheap_gradient": ("value", "gradient"),
         "batch_value": ("value",),
         "batch_gradient": ("value", "batch_value", BYPASSED_HELPER),

@@ -178,3 +178,18 @@ def test_a_mixins_sample_outdates_the_covariance():
 
     assert ss.Gaussian().defines("covariance")
     assert not type("Mixed", (Uniform, ss.Gaussian), {})().defines("covariance")
+
+
+def test_a_new_value_drops_the_old_product_with_the_hessian():
+    class Bowl(ss.Landscape):
+        def value(self, x):
+            return x @ x
+
+        def hessian_times(self, x, v):
+            return 2 * v
+
+    class Steeper(Bowl):
+        def value(self, x):
+            return 5 * x @ x
+
+    np.testing.assert_allclose(resolved(Steeper()).hessian_times(X, X), 10 * X)
