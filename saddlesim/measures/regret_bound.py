@@ -1,14 +1,18 @@
 """The bound on regret of Reddi, Kale and Kumar (2018)."""
 
+from typing import TypeGuard
+
 import numpy as np
 
 from saddlesim.arrays import Array, Real
 from saddlesim.components.component import State
+from saddlesim.components.inheritance import Lineage
 from saddlesim.components.iterate import Iterate
 from saddlesim.components.measure import Measure
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.errors import InputError
 from saddlesim.optimizers.adam import Adam
+from saddlesim.optimizers.amsgrad import AMSGrad
 
 
 class RegretBound(Measure, name="regret_bound"):
@@ -40,7 +44,7 @@ class RegretBound(Measure, name="regret_bound"):
         return {"squares": np.zeros(self.d), **unknown}
 
     def observe(self, here: Iterate, optimizer: Optimizer) -> None:
-        if not isinstance(optimizer, Adam):
+        if not _is_adam_or_amsgrad(optimizer):
             return  # the theorem is about no other method
         is_first, eta = here.t == 1, optimizer.ordinary_eta
         self.eta = np.where(is_first, eta, self.eta)
@@ -59,6 +63,11 @@ class RegretBound(Measure, name="regret_bound"):
         factor = eta * np.sqrt(1 + np.log(steps)) / ((1 - beta1) ** 2 * (1 - gamma) * np.sqrt(1 - beta2))
         third = factor * np.sqrt(self.squares).sum(axis=1)
         return np.where(gamma < 1, first + second + third, np.nan)
+
+
+def _is_adam_or_amsgrad(optimizer: Optimizer) -> TypeGuard[Adam]:
+    """A subclass that replaces a method, as AdamW does, takes other steps. One with new defaults does not."""
+    return Lineage(type(optimizer), Optimizer).unchanged_built_in() in (Adam, AMSGrad)
 
 
 def _box(here: Iterate) -> Array:

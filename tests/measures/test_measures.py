@@ -86,3 +86,15 @@ def test_the_bound_takes_the_ordinary_eta_and_the_decreases_take_the_large_step(
     plain, large = row(), row(large_step=0.5, large_step_every=2)
     assert large["regret_bound"] == plain["regret_bound"]  # Reddi's gradients do not depend on x
     assert (plain["decrease_share"], large["decrease_share"]) == (0, 0.5)
+
+
+def test_the_bound_is_null_for_a_subclass_that_takes_other_steps():
+    class Slower(ss.Adam):
+        eta = 1e-4
+
+    class Uphill(ss.Adam):
+        def direction(self, g, here):
+            return -super().direction(g, here)
+
+    result = ss.simulate(ss.Reddi(), [Slower(), Uphill(), ss.AdamW()], measures="regret_bound", runs=1, max_steps=5)
+    assert result.runs["regret_bound"].isna().tolist() == [False, True, True]
