@@ -30,32 +30,44 @@ def chooses_bases(program: Program) -> bool:
     return any(isinstance(operation, SVD) or operation == Eigh(with_vectors=True) for operation in operations)
 
 
-def _match_signs(ours: list[np.ndarray], numpys: Sequence[np.ndarray]) -> None:
-    """Turn our vectors round where NumPy's point the other way. A left and a right singular vector turn together."""
-    is_svd = len(ours) == 3
-    k = 0 if is_svd else 1
-    signs = np.where(np.sum(ours[k] * numpys[k], axis=-2) < 0, -1.0, 1.0)
-    ours[k] *= signs[..., None, :]
-    if is_svd:
-        pairs = ours[1].shape[-1]
-        ours[2][..., :pairs, :] *= signs[..., :pairs, None]
+def _signs(ours: np.ndarray, numpys: np.ndarray) -> np.ndarray:
+    """For each column, -1 if ours points the other way, and otherwise 1."""
+    return np.where(np.sum(ours * numpys, axis=-2) < 0, -1.0, 1.0)
 
 
-def _by_a_kernel(function: Callable, numpys_signs: bool, a: ArrayLike, *args: object, **options: object) -> object:
+def _match_signs_of_eigh(ours: list[np.ndarray], numpys: Sequence[np.ndarray]) -> None:
+    _, vectors = ours
+    vectors *= _signs(vectors, numpys[1])[..., None, :]
+
+
+def _match_signs_of_svd(ours: list[np.ndarray], numpys: Sequence[np.ndarray]) -> None:
+    """A left and a right singular vector turn together."""
+    left, values, right = ours
+    signs, pairs = _signs(left, numpys[0]), values.shape[-1]
+    left *= signs[..., None, :]
+    right[..., :pairs, :] *= signs[..., :pairs, None]
+
+
+def _by_a_kernel(
+    function: Callable, match_signs: Callable | None, a: ArrayLike, *args: object, **options: object
+) -> object:
     matrix = np.asarray(a, float)
     numpys = function(matrix, *args, **options)
     if isinstance(numpys, np.ndarray):  # only the values were asked for
         return numpys
     kernel = CompiledFunction(lambda _, row: function(row.reshape(matrix.shape), *args, **options), [None], matrix.size)
     ours = [found[0] for found in kernel(matrix.reshape(1, -1))]
-    if numpys_signs:
-        _match_signs(ours, numpys)
+    if match_signs is not None:
+        match_signs(ours, numpys)
     return type(numpys)(*ours)
 
 
 def with_a_kernels_bases(components: Sequence[Component], numpys_signs: bool) -> AbstractContextManager[None]:
     """Inside, these components get a kernel's vectors from `np.linalg.eigh` and `svd`."""
     modules = {base.__module__ for component in components for base in type(component).__mro__}
-    functions: list[Callable] = [np.linalg.eigh, np.linalg.svd]
-    substitutes = {function: partial(_by_a_kernel, function, numpys_signs) for function in functions}
+    matchers: dict[Callable, Callable] = {np.linalg.eigh: _match_signs_of_eigh, np.linalg.svd: _match_signs_of_svd}
+    substitutes = {
+        function: partial(_by_a_kernel, function, match if numpys_signs else None)
+        for function, match in matchers.items()
+    }
     return substituting(substitutes, (vars(sys.modules[name]) for name in modules if name in sys.modules))

@@ -10,6 +10,12 @@ from saddlesim.lanes.processor import FLUSH_SUBNORMALS, call_kernel, swap_subnor
 _SIGNATURE = "i8(intp, f8[:, ::1], f8[:, :, ::1], f8[:, ::1], i8[::1], f8[::1], i8[::1], i8, i8, b1, b1)"
 
 
+@njit(inline="always")
+def shadow_of(run: int) -> int:
+    """The owner of an idle lane that holds a copy of this run, and so need not copy it again. It is below -1."""
+    return -2 - run
+
+
 @njit(_SIGNATURE, nogil=True, cache=True, error_model="numpy")
 def drive(
     kernel: int,
@@ -34,7 +40,7 @@ def drive(
     rows, width = rows_in_a_lane(columns, traces), len(owners)
     waiting = 0
     while budget > 0:
-        busy, stride = -1, float(budget)
+        busy_lane, stride = -1, float(budget)
         # Any run in the block tells the phase of all, or else the first to enter sets it.
         phase = -1
         if period > 1:
@@ -54,18 +60,17 @@ def drive(
                     enter(block, lane, columns, waiting, rows)
                 waiting += 1
             if owners[lane] >= 0:
-                busy = lane
+                busy_lane = lane
                 # A burn-in ends at step 0.
                 ahead = -block[STEPS, lane] if burning else steps_to_pause(block, lane, traces, owners[lane])
                 if ahead < stride:
                     stride = ahead
-        if busy < 0:
+        if busy_lane < 0:
             break
-        # A shadow's owner is -2 - run, which is still negative, and tells that it need not copy that run again.
         for lane in range(width):
-            if owners[lane] < 0 and owners[lane] != -2 - owners[busy]:
-                owners[lane] = -2 - owners[busy]
-                shadow(block, lane, busy, rows)
+            if owners[lane] < 0 and owners[lane] != shadow_of(owners[busy_lane]):
+                owners[lane] = shadow_of(owners[busy_lane])
+                shadow(block, lane, busy_lane, rows)
 
         no_tape = shared
         taken = call_kernel(kernel, block, shared, sizes, no_tape, int(stride))

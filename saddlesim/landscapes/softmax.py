@@ -84,6 +84,7 @@ class SoftmaxRegression(Classifier, name="softmax_regression"):
         return np.logical_not(np.all(point.x**2 < np.inf) if self.dense else point.x @ point.x < np.inf)
 
     def draw(self, t: Real, random: Random) -> Array:
+        """Row numbers as reals, for `CrossEntropy`. The inherited `integers` would give a seed other batches."""
         return np.floor(len(self.dataset.labels) * random.random(self.batch))
 
     def batch_value(self, x: Array, batch: Array) -> Real:

@@ -21,7 +21,8 @@ class Muon(Optimizer, name="muon"):
     """m <- beta m + (1 - beta) g, then x <- x - eta (s O + weight_decay x), where O is m, orthogonalised.
 
     x is read as one or more matrices. For each, O is about U V', where m = U S V', and s is
-    sqrt(max(1, outputs / inputs)).
+    sqrt(max(1, outputs / inputs)). The iteration does not converge: its default five turns take a singular value
+    of 1 to about 0.7, so a step on one vector has about 0.7 of the length that U V' would give.
 
     Parameters
     ----------
@@ -65,9 +66,11 @@ class Muon(Optimizer, name="muon"):
     def direction(self, g: Array, here: Iterate) -> Array:
         self.m = self.beta * self.m + (1 - self.beta) * g
         if self.nesterov:
-            u = self.beta * self.m / self.weight(here.t + 1) + (1 - self.beta) * g / self.weight(here.t)
+            u = self.beta * self.m / self.bias_correction(here.t + 1) + (1 - self.beta) * g / self.bias_correction(
+                here.t
+            )
         else:
-            u = self.m / self.weight(here.t)
+            u = self.m / self.bias_correction(here.t)
         matrices = map(np.reshape, np.split(u, self.ends[:-1]), self.shapes, strict=True)
         return np.concatenate([self.orthogonalised(M).ravel() for M in matrices]) + self.weight_decay * here.x
 
@@ -79,7 +82,7 @@ class Muon(Optimizer, name="muon"):
         outputs, inputs = M.T.shape if self.as_optax else M.shape
         return max(1, outputs / inputs) ** 0.5 * (X.T if is_tall else X)
 
-    def weight(self, t: Real) -> Real:
+    def bias_correction(self, t: Real) -> Real:
         """What an average is divided by after t steps."""
         return 1 - self.beta**t if self.as_optax else 1.0
 

@@ -43,13 +43,13 @@ class STORM(Optimizer, name="storm"):
 
     m: Array
     last_x: Array
-    total: float
+    sum_of_squares: float  # w + the sum of all |g|^2 so far
     next_a: float
 
     def step(self, g: Array, here: Iterate) -> Array:
         if self.adaptive:
-            self.total = self.total + np.dot(g, g)
-            eta, a = self.eta / np.cbrt(self.total), self.next_a
+            self.sum_of_squares = self.sum_of_squares + np.dot(g, g)
+            eta, a = self.eta / np.cbrt(self.sum_of_squares), self.next_a
             self.next_a = np.minimum(1, self.c * eta**2)
         else:
             eta, a = self.eta, self.a
@@ -60,7 +60,7 @@ class STORM(Optimizer, name="storm"):
 
     def initial_state(self, here: Iterate) -> State:
         state = {"m": np.zeros(self.d), "last_x": here.x}
-        return {**state, "total": self.w, "next_a": 1.0} if self.adaptive else state
+        return {**state, "sum_of_squares": self.w, "next_a": 1.0} if self.adaptive else state
 
     def prepare(self) -> None:
         for key in ("a",) if self.adaptive else ("w", "c"):
