@@ -19,7 +19,7 @@ from saddlesim.compiler import graph
 from saddlesim.compiler.frontend.conversions import node_of
 from saddlesim.compiler.graph import BOOLEAN, DTYPES, INTEGER, REAL, Node, Operation, apply, constant, in_order, parts
 from saddlesim.compiler.operations import functions, leaves
-from saddlesim.compiler.operations.control import for_each_row, when_nodes
+from saddlesim.compiler.operations.control import Carried, for_each_row, repeat_nodes, when_nodes
 from saddlesim.compiler.operations.draws import DistinctIndices, IntegersBelow, Normals, Uniforms
 from saddlesim.compiler.operations.elementwise import CASTS, SAME_BITS, Map, cast
 from saddlesim.compiler.operations.elimination import Cholesky, Determinant, LogDeterminant, Solve
@@ -419,6 +419,11 @@ def distinct_indices_row():
     return Row(on_nodes, on_numpy, False)
 
 
+def halved_and_added(x):
+    total, first = apply(Carried((3,), REAL)), block(x, 3)
+    return repeat_nodes(np.where(block(x) > 0, 3.0, 1.0), [total], [first], [0.5 * total + first])[0]
+
+
 def draw_row(draw, from_words, *parameters, tolerance=1e-10):
     def on_nodes(x):
         state, numbers = parts(apply(draw, apply(Map(SAME_BITS, INTEGER), block(x, 4)), *parameters))
@@ -530,7 +535,7 @@ ROWS = {
     ),
     "eigenvalues at least": eigenvalues_at_least_row(),
     "uniforms": draw_row(Uniforms(3), fractions),
-    "integers": draw_row(IntegersBelow(3), lambda words: [word >> 61 for word in words], constant([8, 8, 8])),
+    "integers": draw_row(IntegersBelow(3), lambda words: [float(word >> 61) for word in words], constant([8, 8, 8])),
     "take rows": Row(
         lambda x: apply(TakeRows(5), constant(np.arange(9.0)), cast(block(x, 2) > 0, INTEGER) * 4),
         lambda x: 4 * (x[:2, None] > 0) + np.arange(5.0),
@@ -547,6 +552,7 @@ ROWS = {
         lambda x: [-(row @ x[:3]) for row in x.reshape(4, 3)],
         has_derivative=False,
     ),
+    "repeat": Row(halved_and_added, lambda x: x[:3] * (1.875 if x[0] > 0 else 1.5), has_derivative=False),
     "cross entropy": cross_entropy_row(),
 }
 
