@@ -5,13 +5,11 @@ import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 from types import FrameType
 
 from saddlesim.errors import InputError
 
 _LIBRARIES = {"saddlesim", "numpy", "scipy", "pandas", "numba", "llvmlite", "sympy", "mpmath", *sys.stdlib_module_names}
-_CALLERS_OF_METHODS = ("saddlesim.engine", "saddlesim.components")
 
 
 def is_users_module(name: str | None) -> bool:
@@ -46,12 +44,14 @@ def _would_catch(frame: FrameType) -> bool:
     return False
 
 
-def is_inside_try() -> bool:
-    """Whether the user's method is ready to catch an exception from the call that is being traced."""
-    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
-    # Beyond the engine lies the script that called saddlesim, which may catch whatever it likes.
-    inside = takewhile(lambda frame: not str(frame.f_globals.get("__name__")).startswith(_CALLERS_OF_METHODS), frames)
-    return any(_would_catch(frame) for frame in inside if is_users(frame))
+def open_frames() -> set[FrameType]:
+    """Those of the calls that are under way."""
+    return {frame for frame, _ in traceback.walk_stack(sys._getframe())}
+
+
+def is_inside_try(ignored: set[FrameType]) -> bool:
+    """Whether any frame of the user's but these would catch an exception now."""
+    return any(_would_catch(frame) for frame in open_frames() - ignored if is_users(frame))
 
 
 @contextmanager

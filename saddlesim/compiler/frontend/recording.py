@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from saddlesim.compiler.blame import current_line, is_inside_try
+from saddlesim.compiler.blame import current_line, is_inside_try, open_frames
 from saddlesim.compiler.graph import INTEGER, REAL, Node
 from saddlesim.compiler.operations.reductions import reduce
 from saddlesim.errors import InputError
@@ -29,6 +30,7 @@ class Requirement(NamedTuple):
 
 @dataclass
 class Recording:
+    outer_frames: set[FrameType]  # of the calls that led to the tracing, which may catch whatever they like
     requirements: list[Requirement] = field(default_factory=list)
     _stale: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # each with its contents
 
@@ -59,7 +61,7 @@ def recording() -> Iterator[Recording]:
     if (current := CURRENT.get()) is not None:
         yield current
         return
-    new = Recording()
+    new = Recording(outer_frames=open_frames())
     token = CURRENT.set(new)
     try:
         yield new
@@ -119,7 +121,8 @@ def require(holds: Node, message: str) -> None:
 
 def diverge_unless(is_factorised: Node) -> None:
     """End a run as diverged where NumPy would raise LinAlgError."""
-    if is_inside_try():
+    tracing = CURRENT.get()
+    if tracing is not None and is_inside_try(tracing.outer_frames):
         raise InputError(
             "a kernel cannot catch LinAlgError, and ends the run as diverged; "
             "take this out of the `try`, and use np.linalg.pinv or lstsq, or test the matrix under ss.when"
