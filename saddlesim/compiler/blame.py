@@ -1,10 +1,12 @@
 """Finds the user's line, so that a message about a component can point at it."""
 
-import dis
+import ast
+import linecache
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from types import FrameType
 
 from saddlesim.errors import InputError
@@ -33,15 +35,21 @@ def current_line() -> str | None:
     return _first_users_line(traceback.walk_stack(sys._getframe()))
 
 
+@lru_cache(maxsize=16)
+def _guarded_lines(source: str) -> list[range]:
+    """Those from each `try` up to its first `except`."""
+    try:
+        tries = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Try) and node.handlers]
+    except SyntaxError:  # the file has been edited since it was run
+        return []
+    return [range(node.lineno, node.handlers[0].lineno) for node in tries]
+
+
 def _would_catch(frame: FrameType) -> bool:
-    """Whether a frame is in the body of a `try` that has an `except`. A `with` has a handler too."""
-    code = dis.Bytecode(frame.f_code)
-    for entry in code.exception_entries:  # type: ignore[attr-defined]
-        if entry.start <= frame.f_lasti < entry.end:
-            handler = [step.opname for step in code if step.offset > entry.target]
-            is_bare = handler[0] == "POP_TOP"
-            return is_bare or "CHECK_EXC_MATCH" in handler
-    return False
+    """Whether a frame is in the body of a `try` of its own. Code without a source is taken not to be."""
+    code = frame.f_code
+    guarded = _guarded_lines("".join(linecache.getlines(code.co_filename, frame.f_globals)))
+    return any(frame.f_lineno in lines and lines.start > code.co_firstlineno for lines in guarded)
 
 
 def open_frames() -> set[FrameType]:
