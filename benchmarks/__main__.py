@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import subprocess
+import sys
 from importlib import import_module
 
 # Each thread of the eigh baseline has its own small matrices, which BLAS's threads only slow down.
@@ -40,9 +42,15 @@ if __name__ == "__main__":
     if unknown := set(suites) - set(SUITES):
         parser.error(f"no suite is called {', '.join(unknown)}")
 
+    if len(suites) > 1:
+        # A child's peak memory starts from its parent's, so no suite may follow another in one process.
+        for suite in suites:
+            subprocess.run([sys.executable, "-m", "benchmarks", suite], check=True)
+        sys.exit()
+
     from saddlesim.lanes.processor import description
     from saddlesim.running.workers import available_cores
 
     print(f"{description()}, {available_cores()} cores")
-    for suite in suites:
-        getattr(import_module(f"benchmarks.{SUITES[suite]}"), suite)()
+    (suite,) = suites
+    getattr(import_module(f"benchmarks.{SUITES[suite]}"), suite)()
