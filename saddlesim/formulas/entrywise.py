@@ -1,4 +1,4 @@
-"""A formula in the coordinate i, worked out for every i at once, to the same bits as for one i at a time."""
+"""A formula in the coordinate i, worked out for every i at once."""
 
 import ast
 from collections.abc import Mapping

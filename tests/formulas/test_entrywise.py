@@ -1,4 +1,4 @@
-"""A formula in i gives the same bits for all i at once as for one at a time."""
+"""A formula in i gives the same values for all i at once as for one at a time."""
 
 import numpy as np
 import pytest
@@ -17,9 +17,10 @@ OTHERS = ["-0.1 if i == d else 1", "w[i + 1] if i < d else pi", "i % 7 + i // a"
 
 
 @pytest.mark.parametrize("formula", POWERS + CALLS + OTHERS)
-def test_the_bits_are_those_of_one_entry_at_a_time(formula):
+def test_the_values_are_those_of_one_entry_at_a_time(formula):
+    """With AVX-512, NumPy may take other routines for arrays than for numbers, so the last bits may differ."""
     one_at_a_time = [evaluate_or_defer(formula, {**VARIABLES, "i": i}) for i in range(1, D + 1)]
-    assert for_every_i(formula, VARIABLES, D).tobytes() == np.array(one_at_a_time).tobytes()
+    np.testing.assert_allclose(for_every_i(formula, VARIABLES, D), one_at_a_time, rtol=2e-15, atol=1e-300)
 
 
 @pytest.mark.parametrize("formula", ["sum(1 / i, 1, i)", "i > 2", "true if i > 2 else 1", "on * i", "x[i]", "w[i + 1]"])
