@@ -59,6 +59,7 @@ def sweep(case, **more):
 
 @pytest.mark.parametrize("case", CASES)
 def test_shared_draws_give_the_same_bits(case, rounds, monkeypatch):
+    monkeypatch.setattr("saddlesim.running.backlog._FLOATS_IN_A_BATCH", 2**23)  # several blocks, even of 32 long runs
     shared = sweep(case)
     assert max(rounds) > 1
     rounds.clear()
