@@ -1,0 +1,23 @@
+"""Tells a sweep variable from the optimizer's parameter of the same name, where the two differ."""
+
+import numpy as np
+
+from saddlesim.storage import columns
+from saddlesim.storage.tables import Tables
+
+
+def taken_columns(tables: Tables) -> dict[str, str]:
+    """For each sweep variable that some optimizer rescales, the column of the values that were taken.
+
+    With `eta = "100 * eta"` this is ``{"eta": "optimizer.eta"}``. Shown alone, the variable would pass for the step.
+    """
+    cells = tables.cells
+    found = {}
+    for variable in tables.sweep_variables:
+        column = columns.parameter(columns.OPTIMIZER, variable)
+        if column not in cells or any(cells[name].dtype.kind not in "fi" for name in (variable, column)):
+            continue
+        both = cells[[variable, column]].dropna().to_numpy(float)
+        if not np.allclose(both[:, 0], both[:, 1], rtol=1e-12, atol=0):
+            found[variable] = column
+    return found
