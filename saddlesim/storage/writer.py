@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from saddlesim.files import replacing, write_text
+from saddlesim.files import replacing
+from saddlesim.storage.csv_files import write_csv
 from saddlesim.storage.folder import (
     CELLS_FILE,
     CONTOURS_FILE,
@@ -66,7 +67,7 @@ class Writer:
         # In pieces, since every row repeats its cell's columns.
         pieces = (tables.wide(first, _ROWS_AT_ONCE) for first in range(0, len(tables.positions), _ROWS_AT_ONCE))
         write_table(self._path / RUNS_FILE, tables.wide(0, 1).schema, pieces, tables.edition)
-        write_text(self._path / SUMMARY_FILE, _as_csv(summary))
+        write_csv(self._path / SUMMARY_FILE, summary)
         delete(self.folder.parts(Part.RUNS, Part.TRACES))
         if tables.complete.all():
             delete(self.folder.parts(Part.CHECKPOINT))
@@ -75,18 +76,3 @@ class Writer:
 def delete(paths: list[Path]) -> None:
     for path in paths:
         path.unlink(missing_ok=True)
-
-
-def _not_a_formula(value: object) -> object:
-    """A leading apostrophe stops a spreadsheet from taking text for a formula."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
-
-
-def _as_csv(table: pd.DataFrame) -> str:
-    safe = table.copy()
-    for name in table:
-        if not pd.api.types.is_numeric_dtype(table[name]):
-            safe[name] = table[name].map(_not_a_formula)
-    return safe.rename(columns=_not_a_formula).to_csv(index=False, lineterminator="\n")
