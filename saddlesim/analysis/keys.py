@@ -6,7 +6,7 @@ from saddlesim.scenario.queries import Claim, FigureKind, FigureRequest, Query
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
-_OF_EVERY_FIGURE = {"kind", "name", "title", "where", "panels", "x_label", "y_label", "lines"}
+_OF_EVERY_FIGURE = {"kind", "name", "title", "caption", "where", "panels", "x_label", "y_label", "lines"}
 _SCALES = {"x_scale", "y_scale"}
 _PREDICTION = {"predicted", "predicted_label"}
 _REFERENCE = {"slope", "slope_label"}

@@ -70,6 +70,7 @@ class FigureRequest(Query):
     kind: FigureKind = "scaling"
     name: str | None = Field(default=None, pattern=r"^\w[\w .-]{0,100}$")  # it names a file
     title: str | None = None
+    caption: str | None = None  # for the report
     panels: str | None = None
     x_label: str | None = None
     y_label: str | None = None
