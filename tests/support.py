@@ -1,11 +1,14 @@
 """What several test modules share."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from reference import Draws
 
 import saddlesim as ss
@@ -91,6 +94,15 @@ def contents(folder):
     """The bytes of every file that is not hidden, by its path inside the folder."""
     files = [path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(".")]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def program(name):
+    """The path of a program that pip cannot install. Without it a test is skipped, but in CI it fails."""
+    found = shutil.which(name)
+    if found is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"{name} is not installed")
+    return found
 
 
 def press_ctrl_c(*arguments):
