@@ -15,7 +15,7 @@ from saddlesim.scenario.ranges import Range
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.trace import Trace
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]}
 
 
 def text(page):
