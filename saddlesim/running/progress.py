@@ -7,6 +7,7 @@ import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
+from saddlesim.running.notebook_progress import NotebookProgress
 from saddlesim.running.plan import Plan
 from saddlesim.storage import columns
 from saddlesim.theory.passage import passage_time
@@ -99,16 +100,18 @@ class ProgressBar:
 
 @contextmanager
 def progress_bar(plan: Plan, runs: np.ndarray) -> Iterator[ProgressBar]:
-    """Show a bar on standard error for so many runs of each cell, and remove it at the end."""
+    """Show a bar for so many runs of each cell, on standard error or in a notebook, and remove it at the end."""
     forecast = Forecast(plan, runs)
-    with Progress(
+    console = Console(stderr=True)
+    kind = NotebookProgress if console.is_jupyter else Progress
+    with kind(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TimeElapsedColumn(),
         "elapsed, about",
         TimeRemainingColumn(),
         "left",
-        console=Console(stderr=True),
+        console=console,
         transient=True,
         refresh_per_second=4,
     ) as display:
