@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from replayed_noise import replayed
 from support import path
 
 import saddlesim as ss
@@ -11,22 +12,8 @@ with np.load(Path(__file__).parent / "recorded" / "libraries.npz") as recorded:
     ABOUT, NOISE, PATHS = json.loads(str(recorded["about"])), recorded["noise"], recorded["every_tenth_iterate"]
 
 
-class Replayed(ss.Noise):
-    """The noise that the libraries were given."""
-
-    def prepare(self):
-        self.recorded = NOISE
-
-    def initial_state(self, here):
-        return {"step": 0}
-
-    def sample(self, x, random):
-        self.step += 1
-        return self.recorded[self.step - 1]
-
-
 def ours(optimizer):
-    return path(ss.Staib(ABOUT["curvature"]), optimizer, len(NOISE), noise=Replayed(), start=ABOUT["start"])
+    return path(ss.Staib(ABOUT["curvature"]), optimizer, len(NOISE), noise=replayed(NOISE), start=ABOUT["start"])
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from replayed_noise import replayed
 from support import path
 
 import saddlesim as ss
@@ -14,22 +15,8 @@ with np.load(Path(__file__).parent / "recorded" / "matrices.npz") as recorded:
 CURVATURE, START = np.array(ABOUT["curvature"]), np.array(ABOUT["start"])
 
 
-class Replayed(ss.Noise):
-    """The noise that the libraries were given."""
-
-    def prepare(self):
-        self.recorded = NOISE
-
-    def initial_state(self, here):
-        return {"step": 0}
-
-    def sample(self, x, random):
-        self.step += 1
-        return self.recorded[self.step - 1]
-
-
 def ours(optimizer, **keys):
-    return path(ss.Staib(CURVATURE), optimizer, len(NOISE), noise=Replayed(), start=START, **keys)
+    return path(ss.Staib(CURVATURE), optimizer, len(NOISE), noise=replayed(NOISE), start=START, **keys)
 
 
 def gradient(x):
@@ -72,12 +59,8 @@ def test_saddle_free_newton(rotate):
 
 def test_muon_takes_each_matrix_by_itself():
     together = ours(ss.Muon(0.003, shape=[[2, 2], [1, "d - 4"]]))
-
-    class First(Replayed):
-        def prepare(self):
-            self.recorded = NOISE[:, :4]
-
-    alone = path(ss.Staib(CURVATURE[:4]), ss.Muon(0.003, shape=[2, 2]), len(NOISE), noise=First(), start=START[:4])
+    noise = replayed(NOISE[:, :4])
+    alone = path(ss.Staib(CURVATURE[:4]), ss.Muon(0.003, shape=[2, 2]), len(NOISE), noise=noise, start=START[:4])
     np.testing.assert_allclose(together[:, :4], alone, rtol=0, atol=1e-12)
 
 
