@@ -88,7 +88,7 @@ def _completed(plan: Plan, tables: Tables, writer: Writer | None, workers: Worke
     demand = Demand(tables)
     lacking = demand.unmet_by(tables)
     if lacking.any():
-        journal = _compute(plan, tables, demand.by_cell(lacking), writer, workers, progress)
+        journal = _compute(plan, tables, demand, lacking, writer, workers, progress)
         # Merging copies a table, so each list of parts is let go as soon as it has been merged.
         rows = merged([tables.rows, *journal.rows], plan.cells)
         journal.rows.clear()
@@ -103,13 +103,20 @@ def _completed(plan: Plan, tables: Tables, writer: Writer | None, workers: Worke
 
 
 def _compute(
-    plan: Plan, tables: Tables, missing: list[np.ndarray], writer: Writer | None, workers: Workers, progress: bool
+    plan: Plan,
+    tables: Tables,
+    demand: Demand,
+    lacking: np.ndarray,
+    writer: Writer | None,
+    workers: Workers,
+    progress: bool,
 ) -> Journal:
+    missing = demand.by_cell(lacking)
     counts = np.array([len(runs) for runs in missing])
     states = [] if writer is None else writer.folder.states(tables)
-    places = backlogs(plan, Demand(tables), missing, states, workers.count())
+    places = backlogs(plan, demand, missing, states, workers.count())
     scheduler = Scheduler(list(places), workers)
-    journal = Journal(plan, tables, places, writer, workers)
+    journal = Journal(plan, demand, tables, places, writer, workers)
     with interrupts.postponed(), ExitStack() as stack:
         bar = None
         if progress:

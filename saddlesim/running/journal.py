@@ -31,8 +31,8 @@ class Journal:
 
     Parameters
     ----------
-    plan
-        The cells.
+    plan, demand
+        The cells, and what they ask for.
     tables
         What the folder holds so far.
     places
@@ -49,14 +49,20 @@ class Journal:
     """
 
     def __init__(
-        self, plan: Plan, tables: Tables, places: dict[Backlog, PlacedGroup], writer: Writer | None, workers: Workers
+        self,
+        plan: Plan,
+        demand: Demand,
+        tables: Tables,
+        places: dict[Backlog, PlacedGroup],
+        writer: Writer | None,
+        workers: Workers,
     ) -> None:
         self.rows: list[pa.Table] = []
         self.traces: list[pa.Table] = []
         self._plan = plan
         self._places = places
         self._tables = tables
-        self._demand = Demand(tables)
+        self._demand = demand
         self._writer = writer
         self._workers = workers
         self._unsaved: list[tuple[Part, pa.Table]] = []
