@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from saddlesim.running.demand import Demand
+from saddlesim.running.states import furthest_of_each
 from saddlesim.storage import columns
 from saddlesim.storage.folder import Folder, Part
 from saddlesim.storage.tables import Tables, cell_positions, merged
@@ -115,8 +116,7 @@ class Reuse:
         under_way = unmet[places] & self._asked.can_go_on(positions, runs, steps, variants)
 
         candidates = np.flatnonzero(spent_budget | under_way)
-        furthest_first = candidates[np.argsort(-steps[candidates], kind="stable")]
-        live = furthest_first[np.unique(places[furthest_first], return_index=True)[1]]
+        live = candidates[furthest_of_each(places[candidates], steps[candidates])]
         if len(live) == 0:
             return
         first = 0

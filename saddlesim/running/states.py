@@ -64,3 +64,16 @@ def read_states(table: pa.Table, traced: bool) -> tuple[np.ndarray, list[np.ndar
     states = states.copy()
     states[:, CURSOR] = 0
     return states, [np.empty(0)] * len(table)
+
+
+def furthest_of_each(keys: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The index of each run's furthest state, in the order of the runs' keys. In a tie, the first state wins.
+
+    Parameters
+    ----------
+    keys, steps
+        For each state, a number that names its run, and the steps that the run had taken.
+    """
+    furthest_first = np.argsort(-steps, kind="stable")
+    _, firsts = np.unique(keys[furthest_first], return_index=True)
+    return furthest_first[firsts]

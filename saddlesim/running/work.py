@@ -14,7 +14,7 @@ from saddlesim.errors import located
 from saddlesim.running.backlog import Backlog
 from saddlesim.running.demand import Demand
 from saddlesim.running.plan import PlacedGroup, Plan
-from saddlesim.running.states import read_states
+from saddlesim.running.states import furthest_of_each, read_states
 from saddlesim.storage import columns
 from saddlesim.storage.tables import cell_positions, run_keys
 
@@ -46,9 +46,9 @@ class _SavedStates:
         self._table = pa.table({})
         if tables:
             self._table = pa.concat_tables(tables)
-            furthest_first = np.argsort(-self._table[columns.STEPS].to_numpy())
-            self._keys, firsts = np.unique(np.concatenate(keys_by_table)[furthest_first], return_index=True)
-            self._rows = furthest_first[firsts]
+            keys = np.concatenate(keys_by_table)
+            self._rows = furthest_of_each(keys, self._table[columns.STEPS].to_numpy())
+            self._keys = keys[self._rows]
 
     def has(self, keys: np.ndarray) -> np.ndarray:
         return np.isin(keys, self._keys)
