@@ -4,7 +4,7 @@ BIN := .venv/bin
 
 SEED ?= 0
 
-.PHONY: figures test fuzz lint benchmark
+.PHONY: figures test fuzz lint docs benchmark
 
 figures: .venv/with-mnist
 	rm -rf build/results
@@ -22,6 +22,10 @@ lint: .venv/with-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# -E reads every page again, since a cached one would hide a link that a change of the code has broken.
+docs: .venv/with-docs
+	$(BIN)/sphinx-build -W --keep-going -E -b html docs build/docs
 
 benchmark: .venv/with-benchmark
 	$(BIN)/python -m benchmarks $(SUITES)
