@@ -1,12 +1,19 @@
 """The functions that run, explain and load scenarios from Python."""
 
+import inspect
 import os
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from numpy.typing import ArrayLike
 
 from saddlesim.components.landscape import Landscape
+from saddlesim.components.measure import Measure
+from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
+from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
 from saddlesim.result import Result
 from saddlesim.running.execution import execute, prepare
@@ -15,12 +22,24 @@ from saddlesim.scenario.schema import Scenario
 from saddlesim.storage.folder import Folder
 from saddlesim.theory import Diagnosis, diagnose
 
+type Table = Mapping[str, Any]
+"""The keys and values of one of a scenario file's tables."""
+
 # A component may be given as an object, as its class, by a built-in's name, or as the table of a scenario file.
-type GivenLandscape = Landscape | type[Landscape] | str | Mapping[str, object]
-type GivenOptimizer = Optimizer | type[Optimizer] | str | Mapping[str, object]
+type GivenLandscape = Landscape | type[Landscape] | str | Table
+type GivenOptimizer = Optimizer | type[Optimizer] | str | Table
+type GivenNoise = Noise | type[Noise] | str | Table
+type GivenStop = Stop | type[Stop] | str | Table
+type GivenMeasure = Measure | type[Measure] | str | Table
 
 # A file repeats a table under a singular key, as in [[figure]]. In Python, a list reads better under the plural.
 _SINGULARS = {"milestones": "milestone", "figures": "figure", "claims": "claim"}
+
+
+class _SingularKeys(TypedDict, total=False):
+    milestone: GivenStop | Sequence[GivenStop]
+    figure: Table | Sequence[Table]
+    claim: Table | Sequence[Table]
 
 
 def _shows_progress(progress: bool | None) -> bool:
@@ -30,23 +49,49 @@ def _shows_progress(progress: bool | None) -> bool:
     return sys.stderr.isatty() or in_notebook
 
 
-def _scenario(landscape: object, optimizer: object, keys: Mapping[str, object]) -> Scenario:
+def _as_in_file(keys: Mapping[str, object]) -> dict[str, object]:
+    """Keyword arguments, under the names that a scenario file gives them."""
+    document = dict(keys)
     for plural, singular in _SINGULARS.items():
-        if plural in keys and singular in keys:
-            raise InputError(f"give either {singular} or {plural}")
-    as_in_file = {_SINGULARS.get(key, key): value for key, value in keys.items()}
-    return Scenario.read({"landscape": landscape, "optimizer": optimizer, **as_in_file})
+        if plural in document:
+            tables = document.pop(plural)
+            if tables is not None and singular in document:
+                raise InputError(f"give either {singular} or {plural}")
+            document.setdefault(singular, tables)
+    if "sweep" in document and document["sweep"] is None:
+        document["sweep"] = {}
+    return document
+
+
+def _scenario(**keys: object) -> Scenario:
+    return Scenario.read(_as_in_file(keys))
 
 
 def simulate(
     landscape: GivenLandscape | Sequence[GivenLandscape],
     optimizer: GivenOptimizer | Sequence[GivenOptimizer],
     *,
+    noise: GivenNoise | Sequence[GivenNoise] | None = None,
+    stop: GivenStop | None = None,
+    sweep: Table | None = None,
+    where: str | Sequence[str] | None = None,
+    runs: int | float | str = 64,
+    max_steps: int | float | str = 10**6,
+    leap: float | str = 0,
+    seed: int = 0,
+    start: ArrayLike | Table | None = None,
+    rotate: float | str | None = None,
+    milestones: GivenStop | Sequence[GivenStop] | None = None,
+    measures: GivenMeasure | Sequence[GivenMeasure] | None = None,
+    trace: bool | Table | None = None,
+    figures: Table | Sequence[Table] | None = None,
+    claims: Table | Sequence[Table] | None = None,
+    title: str = "",
     out: str | Path | None = None,
     threads: int | None = None,
     scheduler: object = None,
     progress: bool | None = None,
-    **scenario: object,
+    **singular: Unpack[_SingularKeys],
 ) -> Result:
     """Run one or several optimizers on one or several landscapes.
 
@@ -58,7 +103,42 @@ def simulate(
     landscape : Landscape, or a list of them
         The function to minimise. A built-in's name, or a dict with its `name` and parameters, also serves.
     optimizer : Optimizer, or a list of them
-        The method, given in the same ways.
+        The method, given in the same ways, as is every other component.
+    noise : Noise, or a list of them, optional
+        What is added to each gradient.
+    stop : Stop, optional
+        The rule that ends a run. Without one, every run takes `max_steps`.
+    sweep : dict, optional
+        Variables for formulas, each with a list of values or a range, as in ``{"eta": [0.003, 0.01]}`` or
+        ``{"tau": {"from": 0.1, "to": 0.01, "points": 5}}``. A variable is crossed only with the cells that use it.
+    where : str, or a list of them, optional
+        Conditions that a cell must meet, such as ``"eta < tau"``.
+    runs : int or formula, default 64
+        The runs of each cell.
+    max_steps : int or formula, default 1000000
+        The most steps that a run may take.
+    leap : float or formula, default 0
+        The relative error in times that you accept, such as 0.01, so that runs may leap over steps.
+        With 0 they take every step.
+    seed : int, default 0
+        The seed of all random draws.
+    start : vector, "random" or dict, optional
+        Where runs start: a point, or a random one such as ``{"random": "ball", "radius": 0.1}`` or
+        ``{"random": "gaussian", "std": 0.1}``. The default is the landscape's start.
+    rotate : float, formula or "random", optional
+        The angle, in degrees, by which the landscape and its noise are turned.
+    milestones : Stop, or a list of them, optional
+        Rules that do not end a run, but note its first step that passes, in the column `steps_LABEL`.
+    measures : Measure, or a list of them, optional
+        Numbers to accumulate over each run. Each becomes a column.
+    trace : bool or dict, optional
+        Whether to record runs along the way. A dict sets `points`, `scale`, `until`, `runs`, `paths` or `keep`.
+    figures : dict, or a list of them, optional
+        The figures to draw, each with the keys of a scenario file's `[[figure]]`.
+    claims : dict, or a list of them, optional
+        The statements to test, each with the keys of a scenario file's `[[claim]]`.
+    title : str, optional
+        For figures and reports.
     out : str or Path, optional
         A folder in which runs are saved as they finish. Those already there are not computed again.
     threads : int, optional
@@ -67,9 +147,8 @@ def simulate(
         A Dask client, cluster or scheduler's address, to run on in place of this machine's threads.
     progress : bool, optional
         Whether to show a progress bar. By default it shows in a terminal or a notebook.
-    **scenario
-        Any key of a scenario file: `noise`, `stop`, `sweep`, `runs`, `max_steps`, `leap`, `seed`, `where`,
-        `start`, `rotate`, `milestones`, `measures`, `trace`, `figures`, `claims` and `title`.
+    **singular
+        `milestone`, `figure` and `claim`, as a scenario file spells them, may stand for their plurals.
 
     Returns
     -------
@@ -95,8 +174,28 @@ def simulate(
     >>> len(result.summary()), len(result.runs)
     (4, 128)
     """
-    plan = prepare(_scenario(landscape, optimizer, scenario))
-    return Result(execute(plan, out, threads, scheduler, _shows_progress(progress)))
+    scenario = _scenario(
+        landscape=landscape,
+        optimizer=optimizer,
+        noise=noise,
+        stop=stop,
+        sweep=sweep,
+        where=where,
+        runs=runs,
+        max_steps=max_steps,
+        leap=leap,
+        seed=seed,
+        start=start,
+        rotate=rotate,
+        milestones=milestones,
+        measures=measures,
+        trace=trace,
+        figures=figures,
+        claims=claims,
+        title=title,
+        **singular,
+    )
+    return Result(execute(prepare(scenario), out, threads, scheduler, _shows_progress(progress)))
 
 
 def run(
@@ -159,8 +258,12 @@ def explain(
         As in `simulate`. Without an `optimizer`, it is a scenario file or the name of a shipped scenario.
     optimizer : Optimizer, or a list of them, optional
         As in `simulate`.
+    noise, stop, sweep, where, runs, max_steps, leap, seed
+        As in `simulate`. With a file, those that you give change its own, and the others are the file's.
+    start, rotate, milestones, measures, trace, figures, claims, title
+        Likewise.
     **scenario
-        Keys of a scenario file. If a file is given, these change its own.
+        With a file, any other change that `--set` takes, such as ``tau=[0.1, 0.05]`` for a sweep variable.
 
     Returns
     -------
@@ -176,13 +279,28 @@ def explain(
     [-0.1, 1.0]
     """
     if optimizer is not None:
-        plan = prepare(_scenario(landscape, optimizer, scenario))
+        plan = prepare(_scenario(landscape=landscape, optimizer=optimizer, **scenario))
     elif isinstance(landscape, str | os.PathLike):
-        with reading.opened(landscape, scenario) as given:
+        with reading.opened(landscape, _as_in_file(scenario)) as given:
             plan = prepare(given)
     else:
         raise InputError("explain needs a landscape and an optimizer, or else a scenario file")
     return {str(entry).removeprefix("the cell "): diagnose(entry.cell) for entry in plan.entries}
+
+
+def _with_keys_of_simulate(signature: inspect.Signature) -> inspect.Signature:
+    """A signature that ends in `**scenario`, with the scenario's keys spelt out before that."""
+    *own, rest = signature.parameters.values()
+    keys = [
+        parameter
+        for name, parameter in inspect.signature(simulate).parameters.items()
+        if parameter.kind is parameter.KEYWORD_ONLY and _SINGULARS.get(name, name) in Scenario.model_fields
+    ]
+    return signature.replace(parameters=[*own, *keys, rest])
+
+
+# With defaults of its own, `explain` could not tell a key that is to change a file from one that was left out.
+explain.__signature__ = _with_keys_of_simulate(inspect.signature(explain))  # type: ignore[attr-defined]
 
 
 def load(folder: str | Path) -> Result:
