@@ -11,6 +11,7 @@ import numpy as np
 
 from saddlesim.arrays import Array, Real, Shape
 from saddlesim.compiler.values import as_array
+from saddlesim.components import description
 from saddlesim.components.declaration import REQUIRED, ByConvention, Given, Parameter, Variables
 from saddlesim.components.inheritance import Lineage, is_built_in
 from saddlesim.components.readers import is_constant
@@ -51,12 +52,25 @@ def _value_at(item: Deferred | list[Any], t: Real, x: Array) -> object:
     return item
 
 
+class _DeclaredSignature:
+    """What `inspect.signature`, and so `help` and a notebook, show for a component's class."""
+
+    def __get__(self, component: Component | None, cls: type[Component]) -> inspect.Signature | None:
+        owner_of_init = next(base for base in cls.__mro__ if "__init__" in vars(base))
+        if component is not None or cls is Component or not is_built_in(owner_of_init):
+            return None  # `inspect` then looks for itself
+        return description.signature(cls.parameters, cls._positional(), cls.takes_other_keys)
+
+
 class Component:
     """The base of landscapes, noises, optimizers, stop rules and measures.
 
     Class attributes declare the parameters: by an annotation, as in `beta: float = 0.9`, or by a function
     of `saddlesim.parameters`. Methods are plain NumPy code for one run. Inside a method each parameter is
     a number or an array, whatever formula or sweep it came from.
+
+    A subclass gets its signature, and its docstring's Parameters section, from those declarations. Write an
+    entry in that section only to say more, as of an inherited parameter that means something special here.
 
     Parameters
     ----------
@@ -72,8 +86,10 @@ class Component:
     name: ClassVar[str]
     follows_from: ClassVar[dict[str, tuple[str, ...]]] = {}  # what is worked out from what: see `inheritance`
     hints: ClassVar[tuple[str, ...]] = ()  # state that only saves time, so a kernel may update it in its own way
+    takes_other_keys: ClassVar[bool] = False  # beside its declared parameters, as a formula does
     lineage: ClassVar[Lineage]
     _overruled: ClassVar[set[str]]
+    __signature__ = _DeclaredSignature()
 
     parameters: dict[str, Parameter[Any]] = {}
     given: dict[str, Given]
@@ -89,6 +105,8 @@ class Component:
         cls.lineage = Lineage(cls, interface)
         cls.parameters = cls.lineage.parameters(may_vary_with_t=cls.kind == "optimizer")
         cls._overruled = set() if cls.is_built_in() else cls.lineage.fill_in(cls.follows_from)
+        summary = cls.__doc__ or f"The {cls.kind} {cls.name}."
+        cls.__doc__ = description.docstring(summary, cls.parameters, cls._positional())
         if name and cls.is_built_in():
             BUILT_IN.setdefault(cls.kind, {})[name] = cls
 
@@ -104,10 +122,15 @@ class Component:
             setattr(self, key, self.given.get(key, parameter.default))
         self._is_frozen = True
 
+    @classmethod
+    def _positional(cls) -> str | None:
+        """The one parameter that may be given without its name."""
+        return "eta" if cls.kind == "optimizer" else next(iter(cls.parameters), None)
+
     def _by_name(self, values: tuple[Given, ...], given: dict[str, Given]) -> dict[str, Given]:
         if not values:
             return given
-        first = "eta" if self.kind == "optimizer" else next(iter(self.parameters), None)
+        first = self._positional()
         if len(values) > 1 or first is None or first in given:
             raise InputError("give its parameters by name")
         return {first: values[0], **given}

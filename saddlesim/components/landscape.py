@@ -28,17 +28,6 @@ _MAY_CHANGE_F = ("value", "batch_value", "prepare", "resolve", ANY_HELPER)
 class Landscape(Component):
     """The function f. Only `value` is required: the derivatives that are not given are derived from it.
 
-    Parameters
-    ----------
-    d : int, optional
-        The dimension, where no vector gives it.
-    start : vector, optional
-        Where runs start. It wins over the scenario's start.
-    box : [low, high], or such a pair for each coordinate, optional
-        Steps are projected onto it.
-    minimiser : vector, optional
-        A point where f is least, for `f_star` and regret.
-
     Examples
     --------
     >>> import saddlesim as ss
@@ -69,12 +58,13 @@ class Landscape(Component):
     cheap_gradient = False  # though it is `sampled`, its true gradient needs no pass over the samples
     smooth = False  # the derivatives are right even on a tie of `abs`, `max` and the like, so none is looked for
 
-    d = declare.size(None, "the dimension, where no vector gives it", f"[1, {MAX_D}]")
+    d = declare.size(None, "the dimension, where no vector gives it; for most landscapes 2", f"[1, {MAX_D}]")
     start = declare.vector(None, "where runs start; it wins over the scenario's start")
     box = declare.bounds(None, "[low, high], or such a pair for each coordinate; steps are projected onto it")
     minimiser = declare.vector(None, "a point where f is least, for f_star and regret, if the landscape knows none")
 
     def value(self, x: Array) -> Real:
+        """f(x), as one number."""
         raise self.lacks("value")
 
     def _checked_value(self, x: Array) -> Real:

@@ -23,14 +23,8 @@ class Optimizer(Component):
 
     Parameters
     ----------
-    eta : float or formula in t, default 1e-3
+    eta
         The step size. Inside a method it is this step's size, and so `large_step` when that is due.
-    large_step : float or formula in t, optional
-        The step size of every `large_step_every`-th step.
-    large_step_every : int, optional
-        The period of the large step.
-    convention : {"torch", "optax", "paper"}, default "torch"
-        Whose defaults to use, where they differ.
 
     Examples
     --------

@@ -17,7 +17,7 @@ class Stop(Component):
 
     Parameters
     ----------
-    every : int, default 1
+    every
         Test only the iterates after 0, `every`, 2 `every`, ... steps. `met` is not called for the others.
 
     Examples
@@ -36,6 +36,7 @@ class Stop(Component):
     every = size(1, "test only each n-th iterate, from the start on", "[1, 1e15]")
 
     def met(self, here: Iterate) -> Truth:
+        """Whether this iterate passes the test."""
         raise self.lacks("met")
 
     def is_out_of_reach(self, here: Iterate, reach: Reach) -> Truth:

@@ -18,26 +18,8 @@ from saddlesim.landscapes.sampled import Sampled
 class Classifier(Sampled):
     """The base of a model on labelled examples. A subclass defines `dimension` and `batch_value`.
 
-    A batch holds the numbers of its examples, which are drawn with replacement.
-
-    Parameters
-    ----------
-    data : path, DataFrame, "mnist", "moons" or (features, labels)
-        A CSV, Parquet or .npz file, a pandas DataFrame, a subset of 5,000 from MNIST, 200 points on two
-        interlocking half circles, or two arrays.
-    target : str or int, optional
-        The column of labels, by name or by number from 1. By default it is called label, target, class
-        or y, or else is the last.
-    features : list of str or int, optional
-        The columns of features, such as `["age", 4, "6..20"]`. By default they are all the others.
-    decimal : {".", ","}, optional
-        The decimal mark, where the numbers leave it in doubt. The other mark then separates thousands.
-    header : bool, optional
-        Whether a CSV file's first row names its columns, where that is in doubt.
-    delimiter : str, optional
-        The character between a CSV file's cells. Commas, semicolons, tabs and bars are found without it.
-    batch : int, default 100
-        The examples in each step's gradient. With 0 it is the exact gradient.
+    A batch holds the numbers of its examples, which are drawn with replacement. The data "mnist" are a
+    subset of 5,000 from MNIST, and "moons" are 200 points on two interlocking half circles.
 
     Attributes
     ----------
@@ -63,12 +45,20 @@ class Classifier(Sampled):
 
     cheap_gradient = False
 
-    data = verbatim(REQUIRED, 'a CSV, Parquet or .npz file, a DataFrame, "mnist", "moons", or (features, labels)')
-    target = verbatim(None, "the column of labels, by name or number from 1; label, target, class, y or the last")
-    features = verbatim(None, 'the columns of features, such as ["age", 4, "6..20"]; all the others')
-    decimal = verbatim(None, 'the decimal mark, "." or ","; found from the numbers')
-    header = verbatim(None, "whether a CSV file's first row names its columns; found from that row")
-    delimiter = verbatim(None, "the character between a CSV file's cells; found from its first lines")
+    data = verbatim(
+        REQUIRED, 'the examples: a CSV, Parquet or .npz file, a DataFrame, "mnist", "moons", or (features, labels)'
+    )
+    target = verbatim(
+        None, "the column of labels, by name or number from 1; by default label, target, class, y or the last"
+    )
+    features = verbatim(None, 'the columns of features, such as ["age", 4, "6..20"]; by default all the others')
+    decimal = verbatim(
+        None, 'the decimal mark, "." or ",", where the numbers leave it in doubt; the other mark separates thousands'
+    )
+    header = verbatim(None, "whether a CSV file's first row names its columns, where that is in doubt")
+    delimiter = verbatim(
+        None, "the character between a CSV file's cells; commas, semicolons, tabs and bars are found without it"
+    )
     batch = 100
 
     def __init__(self, *values: Given, label: str | None = None, **given: Given) -> None:

@@ -11,20 +11,13 @@ class CriticalSaddle(Valley, name="critical_saddle"):
     f = h(y) + |z|^2 / 2, where y is the last coordinate and z the others. The curvature at the saddle 0 is
     -2 sqrt(tau), twice what a (tau, sqrt(tau))-stationary point may have. The minima are at y^2 = 6 tau.
 
-    Parameters
-    ----------
-    tau : float
-        The tolerance that the saddle is built to defeat. Give the stop rule the same.
-    d : int, default 2
-        The dimension.
-
     Examples
     --------
     >>> round(CriticalSaddle(tau=0.04).resolve({}).f_star(), 6)
     -0.024
     """
 
-    tau = number(REQUIRED, "the tolerance that the saddle is built to defeat", POSITIVE)
+    tau = number(REQUIRED, "the tolerance that the saddle is built to defeat; give the stop rule the same", POSITIVE)
 
     def prepare(self) -> None:
         # h' = cubic y^3 - linear y

@@ -10,11 +10,6 @@ class DoubleWell(Valley, name="double_well"):
     f = h(y) + |z|^2 / 2, where y is the last coordinate and z the others. The saddle is at 0, with the
     curvature -1, and the minima are at y = 1 and y = -1.
 
-    Parameters
-    ----------
-    d : int, default 2
-        The dimension.
-
     Examples
     --------
     >>> DoubleWell().resolve({}).f_star()

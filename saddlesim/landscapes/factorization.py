@@ -17,23 +17,14 @@ class MatrixFactorization(Sampled, name="matrix_factorization"):
     x holds U row by row. At a minimum the columns of U are the leading eigenvectors of M, each times the root
     of its eigenvalue. Runs start at the saddle that has the next eigenvector in place of the first.
 
-    Parameters
-    ----------
-    target : list of float, or list of lists, default [3, 2, 1]
-        The symmetric matrix M, or its eigenvalues if it is diagonal.
-    rank : int, default 1
-        The columns of U. The dimension d is this times the rows of M.
-    batch : int, default 1
-        The probes in each step's gradient. With 0 it is the exact gradient.
-
     Examples
     --------
     >>> MatrixFactorization(target=[4, 2], rank=1).resolve({}).f_star()
     1.0
     """
 
-    target = array([3, 2, 1], "M, or its eigenvalues if it is diagonal")
-    rank = size(1, "the columns of U", POSITIVE)
+    target = array([3, 2, 1], "the symmetric matrix M, or its eigenvalues if it is diagonal")
+    rank = size(1, "the columns of U; d is this times the rows of M", POSITIVE)
 
     def dimension(self, variables: Variables) -> int:
         return len(self.early("target", variables)) * self.early("rank", variables)

@@ -88,18 +88,17 @@ def _last_coordinate(expression: Expression) -> int:
 class Formula(Landscape, name="formula"):
     """Any f in x1, x2, ... or in sum(... x[i] ...). Further keys are its parameters.
 
-    The gradient and the Hessian are derived. `docs/scenarios.md` describes the language.
+    The gradient and the Hessian are derived. `docs/formulas.md` describes the language.
 
     Parameters
     ----------
     f : str or sympy.Expr
-        The formula.
-    d : int, optional
+    d
         The dimension. Without it, d is the swept `d` if a formula here uses d, or sums over it. Otherwise it is
         the length of `start`, of `minimiser`, or in a sum over x of any vector; or the last coordinate in f.
     **given
-        The other names in f, and the keys of every `Landscape`. Each name is a number, a list, a formula,
-        or a formula in the coordinate i, which makes a vector.
+        The other names in f. Each is a number, a list, a formula, or a formula in the coordinate i,
+        which makes a vector.
 
     Examples
     --------
@@ -109,6 +108,8 @@ class Formula(Landscape, name="formula"):
     >>> Formula("sum(c[i] * x[i]^2)", c=[1, 2, -1]).resolve({}).d
     3
     """
+
+    takes_other_keys = True
 
     f: Parameter[Deferred] = Parameter(REQUIRED, "the formula", _read_f)
 

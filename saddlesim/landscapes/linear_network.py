@@ -16,8 +16,6 @@ class LinearNetwork(Sampled, name="linear_network"):
     ----------
     d : int, default 2
         The number of layers.
-    batch : int, default 1
-        The inputs in each step's gradient. With 0 it is the exact gradient.
 
     Examples
     --------

@@ -18,20 +18,13 @@ class LongValley(Valley, name="long_valley"):
     3 tau, and it falls linearly to 0 at the minima, near y = 1 / tau and y = -1 / tau. So no point is
     (tau, sqrt(tau))-stationary until a run has gone two thirds of the way.
 
-    Parameters
-    ----------
-    tau : float
-        The tolerance that the valley is built to defeat. Give the stop rule the same.
-    d : int, default 2
-        The dimension.
-
     Examples
     --------
     >>> LongValley(tau=0.01).resolve({}).minimiser.round(6).tolist()
     [0.0, 100.0]
     """
 
-    tau = number(REQUIRED, "the tolerance that the valley is built to defeat", POSITIVE)
+    tau = number(REQUIRED, "the tolerance that the valley is built to defeat; give the stop rule the same", POSITIVE)
 
     def prepare(self) -> None:
         # h = bend y^2 / 2 - depth log cosh(sharpness y), and descent = depth sharpness

@@ -15,17 +15,6 @@ class MLP(Classifier, name="mlp"):
     That is a saddle if the classes' mean features differ and l2 is small. No batch moves the weights from there,
     so give the runs a random start, or a noise.
 
-    Parameters
-    ----------
-    data : default "moons"
-        The examples. It and `target`, `features`, `decimal`, `header` and `delimiter` are as for any `Classifier`.
-    hidden : int, default 8
-        The hidden units.
-    l2 : float, default 0
-        The weight of the penalty.
-    batch : int, default 16
-        The examples in each step's gradient. With 0 it is the exact gradient.
-
     Examples
     --------
     >>> MLP(hidden=4).resolve({}).d

@@ -29,12 +29,6 @@ class Octopus(Landscape, name="octopus"):
 
     Parameters
     ----------
-    L : float, default 2
-        Half the curvature of the waiting coordinates.
-    gamma : float, default 1
-        Half the negative curvature at each saddle.
-    width : float, default e
-        w.
     d : int, default 5
         The dimension, and the number of saddles.
 
@@ -49,7 +43,7 @@ class Octopus(Landscape, name="octopus"):
 
     L = number(2.0, "half the curvature of the waiting coordinates", POSITIVE)
     gamma = number(1.0, "half the negative curvature at each saddle", POSITIVE)
-    width = number(np.e, "w", POSITIVE)
+    width = number(np.e, "the width w", POSITIVE)
 
     def prepare(self) -> None:
         L, gamma = self.L, self.gamma

@@ -13,17 +13,6 @@ class OnlineQuadratic(Landscape, name="online_quadratic"):
     f is the mean loss. With no scatter every loss is least at the centre, which is called interpolation.
     A low frequency makes the gradients sparse.
 
-    Parameters
-    ----------
-    centre : float, list or formula in i, default 0.5
-        The mean of y.
-    scatter : float, default 0.5
-        How far each y lies from the centre, to one side or the other.
-    frequency : float, list or formula in i, default 1
-        The chance that a step sees each coordinate.
-    d : int, default 2
-        The dimension, unless a list gives it.
-
     Examples
     --------
     >>> OnlineQuadratic(d=4, scatter=0, frequency="1 / i").resolve({}).f_star()

@@ -17,12 +17,8 @@ class PhaseRetrieval(Sampled, name="phase_retrieval"):
 
     Parameters
     ----------
-    signal : list of float or formula in i, default "1 if i == d else 0"
-        The direction of z.
-    d : int, default 2
-        The dimension, unless `signal` is a list. It must be 2 or more.
-    batch : int, default 1
-        The measurements a in each step's gradient. With 0 it is the exact gradient.
+    d
+        The dimension, unless `signal` is a list. It must be 2 or more, and by default is 2.
 
     Examples
     --------

@@ -15,13 +15,6 @@ class Quadratic(Landscape, name="quadratic"):
 
     If H has a negative eigenvalue, 0 is a saddle or a maximum, and there is no `f_star`.
 
-    Parameters
-    ----------
-    curvature : list of float or formula in i, optional
-        The diagonal of H, if the rest is zero.
-    hessian : list of lists of float, optional
-        All of H, which must be symmetric. Give this or `curvature`.
-
     Examples
     --------
     >>> saddle = Quadratic(curvature=[1, -0.1]).resolve({})
@@ -32,7 +25,7 @@ class Quadratic(Landscape, name="quadratic"):
     smooth = True
 
     curvature = vector(None, "the diagonal of H, if the rest is zero")
-    hessian = matrix(None, "H")
+    hessian = matrix(None, "all of H, which must be symmetric; give this or curvature")
 
     def prepare(self) -> None:
         if self.curvature is not None and self.hessian is None:

@@ -16,14 +16,8 @@ class Reddi(Landscape, name="reddi"):
 
     Parameters
     ----------
-    stochastic : bool, default False
-        Whether spikes come at random, in each coordinate apart, and not at t = 1, period + 1, ...
-    spike, usual : float, default 1010 and -10
-        The rare gradient, and the gradient otherwise.
-    period : int, default 101
-        The steps between spikes, if they are not random.
-    probability : float, default 0.01
-        The chance of a spike, if they are random.
+    d : int, default 1
+        The dimension.
 
     Examples
     --------
@@ -37,7 +31,7 @@ class Reddi(Landscape, name="reddi"):
     sampled = True
     cheap_gradient = True
 
-    stochastic = flag(False, "spikes come at random, not at t = 1, period + 1, ...")
+    stochastic = flag(False, "spikes come at random, in each coordinate apart, and not at t = 1, period + 1, ...")
     spike = number(1010.0, "the rare gradient")
     usual = number(-10.0, "the gradient otherwise")
     period = count(101, "the steps between spikes, if they are not random", "[1, inf)")

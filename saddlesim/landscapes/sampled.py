@@ -7,13 +7,7 @@ from saddlesim.components.parameters import Variables, size
 
 
 class Sampled(Landscape):
-    """A landscape whose f is a mean over samples, of which each step draws a batch.
-
-    Parameters
-    ----------
-    batch : int, default 1
-        The samples in each step's gradient. With 0 it is the exact gradient.
-    """
+    """A landscape whose f is a mean over samples, of which each step draws a batch."""
 
     sampled = True  # unless batch is 0
     smooth = True

@@ -20,15 +20,6 @@ class SoftmaxRegression(Classifier, name="softmax_regression"):
     x holds the classes' weights for each feature in turn, and then their biases.
     Batches are drawn with replacement.
 
-    Parameters
-    ----------
-    data, target, features, decimal, header, delimiter
-        The examples, and how to read them, as for any `Classifier`.
-    l2 : float, default 0
-        The weight of the penalty.
-    batch : int, default 100
-        The examples in each step's gradient. With 0 it is the exact gradient.
-
     Examples
     --------
     >>> SoftmaxRegression(([[0.0], [1.0], [2.0]], ["a", "b", "b"])).resolve({}).d

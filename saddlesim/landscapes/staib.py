@@ -13,13 +13,6 @@ class Staib(Landscape, name="staib"):
     From Staib, Reddi, Kale, Kumar and Sra, "Escaping Saddle Points with Adaptive Gradient Methods"
     (ICML 2019, arXiv:1901.09149), where c = (1, -0.1).
 
-    Parameters
-    ----------
-    curvature : list of float or formula in i, default "-0.1 if i == d else 1"
-        c, the Hessian's diagonal at 0.
-    d : int, default 2
-        The dimension, unless `curvature` is a list.
-
     Examples
     --------
     >>> round(Staib().resolve({}).f_star(), 8)

@@ -19,13 +19,6 @@ class TensorDecomposition(Sampled, name="tensor_decomposition"):
     The origin is flat, and the sampling noise cannot break the symmetry of the other saddles, so the u_i
     start orthogonal, in general position.
 
-    Parameters
-    ----------
-    components : int, default 3
-        n, the number of the a_i. The dimension d is its square.
-    batch : int, default 1
-        The axes drawn for each step's gradient. With 0 it is the exact gradient.
-
     Examples
     --------
     >>> tensor = TensorDecomposition(components=2).resolve({})

@@ -13,11 +13,6 @@ from saddlesim.stops.second_order import SecondOrder, check_one_bound, no_way_do
 class Staying(Measure, name="staying"):
     """The share of later iterates that are second-order stationary, after the first; null if none is.
 
-    Parameters
-    ----------
-    tau, rho, tau_h
-        As for `SecondOrder`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -13,13 +13,8 @@ from saddlesim.noise.scaled import ScaledNoise
 class Gaussian(ScaledNoise, name="gaussian"):
     """Normal noise.
 
-    Parameters
-    ----------
-    std : float, vector or formula in x, default 1
-        The deviation of each coordinate.
-    cov : matrix or "hessian", optional
-        The covariance, in place of `std`. With "hessian" it is std^2 |H(x)|, where |H| is the Hessian with each
-        eigenvalue made positive. A vector `std` then scales each coordinate of a draw.
+    With `cov = "hessian"` the covariance is std^2 |H(x)|, where |H| is the Hessian with each eigenvalue
+    made positive. A vector `std` then scales each coordinate of a draw.
 
     Examples
     --------

@@ -9,13 +9,6 @@ from saddlesim.noise.scaled import ScaledNoise
 class Rademacher(ScaledNoise, name="rademacher"):
     """Plus or minus one, in each coordinate.
 
-    Parameters
-    ----------
-    std : float, vector or formula in x, default 1
-        The deviation of each coordinate.
-    cov : matrix, optional
-        The covariance, in place of `std`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -26,13 +26,6 @@ def _mixing_matrix(cov: Array) -> Array | None:
 class ScaledNoise(Noise):
     """The base of noises that scale a draw with zero mean and identity covariance. A subclass defines `standard`.
 
-    Parameters
-    ----------
-    std : float, vector or formula in x, default 1
-        The deviation of each coordinate.
-    cov : matrix, optional
-        The covariance, in place of `std`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -14,15 +14,6 @@ class Sparse(ScaledNoise, name="sparse"):
 
     The normal draws are scaled up, so that the variance does not depend on the density.
 
-    Parameters
-    ----------
-    density : float, default 0.1
-        The chance that a coordinate is not zero.
-    std : float, vector or formula in x, default 1
-        The deviation of each coordinate.
-    cov : matrix, optional
-        The covariance, in place of `std`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -13,13 +13,6 @@ class Sphere(ScaledNoise, name="sphere"):
 
     At that radius each coordinate has unit variance.
 
-    Parameters
-    ----------
-    std : float, vector or formula in x, default 1
-        The deviation of each coordinate.
-    cov : matrix, optional
-        The covariance, in place of `std`.
-
     Examples
     --------
     >>> import saddlesim as ss

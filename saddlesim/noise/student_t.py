@@ -14,15 +14,6 @@ from saddlesim.noise.scaled import ScaledNoise
 class StudentT(ScaledNoise, name="student_t"):
     """Heavy tails, in each coordinate. Up to df = 2 the variance is infinite, and std is only a scale.
 
-    Parameters
-    ----------
-    df : float, default 5
-        The degrees of freedom. The fewer there are, the heavier the tails.
-    std : float, vector or formula in x, default 1
-        The deviation of each coordinate.
-    cov : matrix, optional
-        The covariance, in place of `std`.
-
     Examples
     --------
     >>> import saddlesim as ss
@@ -31,7 +22,7 @@ class StudentT(ScaledNoise, name="student_t"):
 
     symmetric = True
 
-    df = number(5.0, "the degrees of freedom", POSITIVE)
+    df = number(5.0, "the degrees of freedom; the fewer, the heavier the tails", POSITIVE)
 
     def prepare(self) -> None:
         super().prepare()

@@ -23,16 +23,10 @@ class Adadelta(Adaptive, name="adadelta"):
 
     Parameters
     ----------
-    eta : float or formula in t, default 1
+    eta
         A factor on the step.
-    rho : float or formula in t, default 0.9
-        The decay of both averages.
-    eps : float, default 1e-6
-        Keeps the divisor away from zero, and sets the size of the first steps.
-    eps_inside : bool, default True
+    eps_inside
         False adds eps to each root instead.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
 
     Examples
     --------
@@ -43,7 +37,7 @@ class Adadelta(Adaptive, name="adadelta"):
 
     eta = 1.0
     rho = rate(0.9, "the decay of both averages", DECAY)
-    eps = number(1e-6, "it also sets the size of the first steps", POSITIVE)
+    eps = number(1e-6, "keeps the divisor away from zero, and sets the size of the first steps", POSITIVE)
     eps_inside = True
 
     u: Array

@@ -21,21 +21,6 @@ class AdaGrad(Adaptive, name="adagrad"):
 
     The method of Duchi, Hazan and Singer (2011). v only grows, so the steps shrink by themselves.
 
-    Parameters
-    ----------
-    eta : float or formula in t, default 0.01
-        The step size.
-    init : float, default 0 (optax: 0.1)
-        v at the start.
-    eps : float, default 1e-10 (optax: 1e-7)
-        Keeps the divisor away from zero.
-    eps_inside : bool, default False (optax: True)
-        Divide by sqrt(v + eps).
-    diagonal : bool, default True
-        False sums g g' and takes the matrix root.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -24,20 +24,8 @@ class Adam(Adaptive, name="adam"):
 
     Parameters
     ----------
-    eta : float or formula in t, default 1e-3
-        The step size.
-    beta1 : float or formula in t, default 0.9
-        The decay of m.
-    beta2 : float or formula in t, default 0.999
-        The decay of v.
-    bias_correction : bool, default True
-        Divide by c1 and c2.
-    eps : float, default 1e-8
-        Keeps the divisor away from zero.
-    eps_inside : bool, default False
+    eps_inside
         Divide by sqrt(v / c2 + eps).
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
 
     Examples
     --------

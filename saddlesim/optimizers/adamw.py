@@ -12,17 +12,6 @@ class AdamW(Adam, name="adamw"):
 
     The decay does not pass through m and v, as a penalty in f would. It is no part of f, which stop rules test.
 
-    Parameters
-    ----------
-    eta : float or formula in t, default 1e-3
-        The step size.
-    weight_decay : float, default 0.01 (optax: 1e-4)
-        The pull towards zero.
-    beta1, beta2, bias_correction, eps, eps_inside
-        As for `Adam`.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -22,15 +22,6 @@ class Adaptive(Optimizer):
 
     v is a vector, which stands for a diagonal matrix. Set `diagonal = False` for a full matrix.
 
-    Parameters
-    ----------
-    eps : float, default 1e-8
-        Keeps the divisor away from zero.
-    eps_inside : bool, default False
-        Divide by sqrt(v + eps), not by sqrt(v) + eps.
-    eta, large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import numpy as np
@@ -92,6 +83,7 @@ class Adaptive(Optimizer):
         return divisor
 
     def root(self, v: Array) -> Array:
+        """The power of v that `divisor` takes: by default its square root."""
         return np.sqrt(v)
 
     def square(self, g: Array) -> Array:

@@ -20,17 +20,6 @@ class AMSGrad(Adam, name="amsgrad"):
     The method of Reddi, Kale and Kumar (2018): largest <- max(largest, v), then
     x <- x - eta (m / c1) / (sqrt(largest / c2) + eps).
 
-    Parameters
-    ----------
-    eta, beta1, beta2, eps, eps_inside
-        As for `Adam`.
-    bias_correction : bool, default True (paper: False)
-        Divide by c1 and c2.
-    correct_first : bool, default False (optax: True)
-        Keep the largest v / c2, not the largest v.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -10,12 +10,10 @@ class FullAdaGrad(AdaGrad, name="full_adagrad"):
 
     Parameters
     ----------
-    eta, init, eps, eps_inside
-        As for `AdaGrad`. V starts at `init` times I.
-    diagonal : bool, default False
+    init
+        V starts at this multiple of I.
+    diagonal
         True gives `AdaGrad`.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
 
     Examples
     --------

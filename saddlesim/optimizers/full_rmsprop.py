@@ -18,20 +18,12 @@ class FullRMSProp(Adaptive, name="full_rmsprop"):
 
     Parameters
     ----------
-    eta : float or formula in t, default 0.01
-        The step size.
-    beta : float or formula in t, default 0.99 (optax: 0.9)
-        The decay of the average V.
-    eps : float, default 1e-8
+    eps
         Keeps the divisor away from zero. With 0, the inverse is the pseudo-inverse.
-    eps_inside : bool, default False (optax, paper: True)
+    eps_inside
         Multiply by (V + eps I)^(-1/2).
-    init : "zero", "exact" or float, default "zero"
+    init
         V at the start: the true E[g g'] if "exact", and otherwise this multiple of I.
-    burn_in : int, default 0
-        Start V at the mean of this many samples, which are not steps.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
 
     Examples
     --------

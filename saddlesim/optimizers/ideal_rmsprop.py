@@ -16,16 +16,8 @@ class IdealRMSProp(Adaptive, name="ideal_rmsprop"):
 
     Parameters
     ----------
-    eta : float or formula in t, default 0.01
-        The step size.
-    diagonal : bool, default False
-        Use only the diagonal of G.
-    eps : float, default 1e-8
-        Keeps the divisor away from zero.
-    eps_inside : bool, default False (optax, paper: True)
+    eps_inside
         Multiply by (G + eps I)^(-1/2).
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
 
     Examples
     --------

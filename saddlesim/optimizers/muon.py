@@ -26,23 +26,7 @@ class Muon(Optimizer, name="muon"):
 
     Parameters
     ----------
-    eta : float or formula in t, default 1e-3
-        The step size.
-    shape : [rows, columns], or a list of those, optional
-        The matrices that x holds, each row by row. By default x is one vector, so that m is only normalised.
-    beta : float, default 0.95
-        The decay of m.
-    nesterov : bool, default True
-        Orthogonalise beta m + (1 - beta) g.
-    ns_steps : int, default 5
-        The turns of the iteration.
-    weight_decay : float, default 0.1 (optax, paper: 0)
-        The pull towards zero.
-    eps : float, default 1e-7 (optax: 1e-8)
-        Keeps the norm that m is divided by away from zero.
-    large_step, large_step_every
-        As for every `Optimizer`.
-    convention : {"torch", "optax", "paper"}, default "torch"
+    convention
         Beside the defaults: with "optax" the rows are the inputs, m and g are corrected for bias as in Adam,
         and eps is added to the norm. Otherwise the rows are the outputs, and eps is the norm's floor.
 
@@ -54,12 +38,16 @@ class Muon(Optimizer, name="muon"):
     """
 
     eta = 1e-3
-    shape = shapes(None, "[rows, columns] of the matrix that x holds, or a list of those; one vector if omitted")
+    shape = shapes(
+        None, "[rows, columns] of the matrix that x holds row by row, or a list of those; one vector if omitted"
+    )
     beta = number(0.95, "the decay of m", DECAY)
-    nesterov = flag(True, "look one step ahead")
+    nesterov = flag(True, "look one step ahead: orthogonalise beta m + (1 - beta) g")
     ns_steps = size(5, "the turns of Newton and Schulz's iteration", "[0, 100]")
     weight_decay = number(ByConvention(torch=0.1, optax=0.0, paper=0.0), "the pull towards zero", NOT_NEGATIVE)
-    eps = number(ByConvention(torch=1e-7, optax=1e-8, paper=1e-7), "keeps the norm away from zero", POSITIVE)
+    eps = number(
+        ByConvention(torch=1e-7, optax=1e-8, paper=1e-7), "keeps the norm that m is divided by away from zero", POSITIVE
+    )
 
     m: Array
 

@@ -14,15 +14,6 @@ class NoisySGD(SGD, name="noisy_sgd"):
 
     The added noise pushes in every direction, also where the gradient's own noise does not.
 
-    Parameters
-    ----------
-    eta, preconditioner, momentum, nesterov
-        As for `SGD`.
-    sigma : float or formula in t, default 1
-        The deviation of the added noise.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -22,19 +22,6 @@ class PerturbedGD(Optimizer, name="perturbed_gd"):
 
     The method of Jin et al., 2017, arXiv:1703.00887.
 
-    Parameters
-    ----------
-    eta : float or formula in t, default 1e-3
-        The step size.
-    radius : float or formula in t, default 0.01
-        A kick is uniform in a ball of this radius.
-    threshold : float or formula in t, default 0.01
-        The gradient norm at which kicks begin.
-    t_thresh : int, default 100
-        The fewest steps between kicks.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -29,33 +29,6 @@ class RMSProp(Adaptive, name="rmsprop"):
     The diagonal method of Staib et al., 2019, arXiv:1901.09149. It has no bias correction, so from v = 0
     its first steps are up to 1 / sqrt(1 - beta) times longer.
 
-    Parameters
-    ----------
-    eta : float or formula in t, default 0.01
-        The step size.
-    beta : float or formula in t, default 0.99 (optax: 0.9)
-        The decay of the average v.
-    eps : float, default 1e-8
-        Keeps the divisor away from zero.
-    eps_inside : bool, default False (optax, paper: True)
-        Divide by (v + eps)^power.
-    power : float, default 0.5
-        The power of v; 0 gives SGD.
-    init : "zero", "exact" or float, default "zero"
-        v at the start. "exact" is the true E[g^2] there.
-    burn_in : int, default 0
-        Start v at the mean of this many samples, which are not steps.
-    centered : bool, default False
-        Divide by the variance of g: take the square of its average from v.
-    momentum : float or formula in t, default 0
-        The decay of the running sum of directions.
-    nesterov : bool, default False
-        Look one step ahead.
-    momentum_after_eta : bool, default False (optax: True)
-        Momentum sums steps, not directions. This matters only if eta changes.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss
@@ -67,15 +40,18 @@ class RMSProp(Adaptive, name="rmsprop"):
     beta = rate(ByConvention(torch=0.99, optax=0.9, paper=0.99), "the decay of the average v", DECAY)
     eps = Adaptive.eps  # restated, so that it is listed here
     eps_inside = Adaptive.eps_inside.with_default(ByConvention(torch=False, optax=True, paper=True))
-    power = number(0.5, "the power of v; 0 gives SGD", NOT_NEGATIVE)
+    power = number(0.5, "the power of v, or of v + eps with eps_inside; 0 gives SGD", NOT_NEGATIVE)
     init = number_or_word(
-        "zero", "v at the start: zero, exact (the true G) or a number", NOT_NEGATIVE, words=("zero", "exact")
+        "zero", "v at the start: zero, exact (the true E[g^2] there) or a number", NOT_NEGATIVE, words=("zero", "exact")
     )
     burn_in = count(0, "start v at the mean of this many samples, which are not steps", NOT_NEGATIVE)
     centered = flag(False, "divide by the variance of g: take the square of its average from v")
     momentum = rate(0.0, "the decay of the running sum of directions", DECAY)
     nesterov = flag(False, "look one step ahead")
-    momentum_after_eta = flag(ByConvention(torch=False, optax=True, paper=False), "momentum sums steps, not directions")
+    momentum_after_eta = flag(
+        ByConvention(torch=False, optax=True, paper=False),
+        "let momentum sum steps, not directions, which matters only if eta changes",
+    )
 
     mean: Array
     velocity: Array

@@ -15,12 +15,8 @@ class SaddleFreeNewton(Optimizer, name="saddle_free_newton"):
 
     Parameters
     ----------
-    eta : float or formula in t, default 0.1
+    eta
         The step size. With 1, no damping and no noise, one step reaches the minimum of a convex quadratic.
-    damping : float or formula in t, default 1e-3
-        Keeps the step finite where an eigenvalue passes through zero.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
 
     Examples
     --------
@@ -30,7 +26,7 @@ class SaddleFreeNewton(Optimizer, name="saddle_free_newton"):
     """
 
     eta = 0.1
-    damping = rate(1e-3, "added to the size of each eigenvalue", NOT_NEGATIVE)
+    damping = rate(1e-3, "added to the size of each eigenvalue, to keep the step finite", NOT_NEGATIVE)
 
     def direction(self, g: Array, here: Iterate) -> Array:
         H = here.compact_hessian

@@ -13,17 +13,6 @@ class SAM(Optimizer, name="sam"):
 
     Sharpness-aware minimisation. A step costs two gradients.
 
-    Parameters
-    ----------
-    eta : float or formula in t, default 1e-3
-        The step size.
-    rho : float or formula in t, default 0.05
-        The length of the ascent.
-    normalized : bool, default True
-        Divide the ascent by |g|. Without that, it is rho g.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss
@@ -32,7 +21,7 @@ class SAM(Optimizer, name="sam"):
 
     eta = 1e-3
     rho = rate(0.05, "the length of the ascent", NOT_NEGATIVE)
-    normalized = flag(True, "divide the ascent by |g|")
+    normalized = flag(True, "divide the ascent by |g|; without that, it is rho g")
 
     def direction(self, g: Array, here: Iterate) -> Array:
         length = np.linalg.norm(g) if self.normalized else 1.0

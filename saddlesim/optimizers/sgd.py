@@ -22,19 +22,6 @@ class SGD(Optimizer, name="sgd"):
 
     With momentum, b <- momentum b + A g, and b takes the place of A g.
 
-    Parameters
-    ----------
-    eta : float or formula in t, default 1e-3
-        The step size.
-    preconditioner : vector or matrix, optional
-        A, or its diagonal. The default is the identity.
-    momentum : float or formula in t, default 0
-        The decay of the running sum b.
-    nesterov : bool, default False
-        Look one step ahead: follow A g + momentum b.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss
@@ -45,7 +32,7 @@ class SGD(Optimizer, name="sgd"):
     eta = 1e-3
     preconditioner = vector_or_matrix(None, "A, or its diagonal; the identity if omitted")
     momentum = rate(0.0, "the decay of the running sum of directions", DECAY)
-    nesterov = flag(False, "look one step ahead")
+    nesterov = flag(False, "look one step ahead: follow A g + momentum b")
 
     velocity: Array
 

@@ -16,19 +16,6 @@ class STORM(Optimizer, name="storm"):
     Stochastic recursive momentum, which reduces the variance without a full gradient. The first m is g.
     A step costs two gradients.
 
-    Parameters
-    ----------
-    eta : float or formula in t, default 1e-3
-        The step size.
-    a : float or formula in t, default 0.1
-        The share of m that is forgotten in a step. With 1 the method is SGD.
-    adaptive : bool, default False
-        Take the step size eta_t = eta / (w + the sum of all |g|^2 so far)^(1/3), and min(1, c eta_t^2) as the next a.
-    w, c : float, default 0.1 and 100
-        For `adaptive`.
-    large_step, large_step_every, convention
-        As for every `Optimizer`.
-
     Examples
     --------
     >>> import saddlesim as ss
@@ -36,8 +23,10 @@ class STORM(Optimizer, name="storm"):
     """
 
     eta = 1e-3
-    a = rate(0.1, "the share of m that is forgotten in a step", "[0, 1]")
-    adaptive = flag(False, "let the step size and a follow the sum of all |g|^2")
+    a = rate(0.1, "the share of m that is forgotten in a step; 1 gives SGD", "[0, 1]")
+    adaptive = flag(
+        False, "take the step size eta_t = eta / (w + the sum of all |g|^2 so far)^(1/3), and a = min(1, c eta_t^2)"
+    )
     w = number(0.1, "with adaptive, the start of that sum", POSITIVE)
     c = number(100.0, "with adaptive, a is c times the square of the last step size", NOT_NEGATIVE)
 

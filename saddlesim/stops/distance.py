@@ -14,15 +14,6 @@ from saddlesim.errors import InputError
 class Distance(Stop, name="distance"):
     """|x - start| >= radius, or the same along one direction.
 
-    Parameters
-    ----------
-    radius : float
-        The distance from the run's own start.
-    direction : vector, optional
-        Measure along this line, either way. It turns with the landscape.
-    every : int, default 1
-        Test only each n-th iterate.
-
     Examples
     --------
     >>> import saddlesim as ss

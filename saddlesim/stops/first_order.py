@@ -15,13 +15,6 @@ class FirstOrder(Stop, name="first_order"):
 
     A point at which f or its gradient jumps has no gradient, and never passes.
 
-    Parameters
-    ----------
-    tau : float
-        The largest gradient norm.
-    every : int, default 1
-        Test only each n-th iterate.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -22,17 +22,6 @@ class SecondOrder(FirstOrder, name="second_order"):
 
     On a corner of f, the test must hold on every side.
 
-    Parameters
-    ----------
-    tau : float
-        The largest gradient norm.
-    rho : float, default 1
-        The Hessian's Lipschitz constant.
-    tau_h : float, default sqrt(rho * tau)
-        The bound on negative curvature, in place of rho.
-    every : int, default 1
-        Test only each n-th iterate.
-
     Examples
     --------
     >>> import saddlesim as ss

@@ -10,13 +10,6 @@ from saddlesim.components.stop import Stop
 class ValueBelow(Stop, name="value_below"):
     """f(x) < f.
 
-    Parameters
-    ----------
-    f : float
-        The value to fall below.
-    every : int, default 1
-        Test only each n-th iterate.
-
     Examples
     --------
     >>> import saddlesim as ss

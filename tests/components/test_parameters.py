@@ -5,7 +5,6 @@ import pytest
 
 import saddlesim as ss
 from saddlesim import parameters as declare
-from saddlesim.scenario.catalogue import built_ins
 
 VARIABLES = {"d": 2, "a": 3.0, "word": "exact", "max_steps": 10**6}
 
@@ -54,10 +53,3 @@ def test_what_a_method_sees(parameter, given, expected):
 def test_a_wrong_value_is_refused(parameter, given, message):
     with pytest.raises(ss.InputError, match=re.escape(message)):
         parameter.resolve(given, VARIABLES)
-
-
-@pytest.mark.parametrize("kind", ["optimizer", "noise"])
-def test_a_docstring_names_every_parameter(kind):
-    for component in built_ins()[kind].values():
-        section = component.__doc__.partition("Parameters")[2].partition("Examples")[0]
-        assert set(component.parameters) <= set(re.findall(r"\w+", section)), component.name

@@ -1,0 +1,152 @@
+"""A component's signature and the Parameters section of its docstring, both made from its declared parameters."""
+
+import inspect
+import re
+import reprlib
+import textwrap
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from saddlesim.components import readers
+from saddlesim.components.declaration import ANY, REQUIRED, ByConvention, Parameter
+
+type Parameters = Mapping[str, Parameter[Any]]
+
+# For each reader: what the docstring calls its values, and their type. Any number may be a formula, which is a str.
+_KINDS: dict[object, tuple[str, Any]] = {
+    readers.number: ("float", float | str),
+    readers.rate: ("float or formula in t", float | str),
+    readers.count: ("int", int | float | str),
+    readers.size: ("int", int | float | str),
+    readers.flag: ("bool", bool | str),
+    readers.choice: ("", str),
+    readers.vector: ("vector", ArrayLike),
+    readers.vector_of_x: ("vector or formula in x", ArrayLike),
+    readers.matrix: ("matrix", ArrayLike),
+    readers.vector_or_matrix: ("vector or matrix", ArrayLike),
+    readers.array: ("vector or matrix", ArrayLike),
+    readers.bounds: ("array", ArrayLike),
+    readers.shapes: ("array", ArrayLike),
+}
+_ANYTHING = ("object", object)
+
+_LABEL_ENTRY = "label : str, optional\n    What results call it. The default is its name."
+_WIDTH = 112
+_SHORT = reprlib.Repr(maxstring=60, maxother=60)
+
+# A section of a NumPy-style docstring runs from its underlined heading to the next.
+_HEADING = re.compile(r"^(?=\w[\w ]*\n---+$)", re.MULTILINE)
+_PARAMETERS_HEADING = re.compile(r"Parameters\n-+\n")
+_ENTRY = re.compile(r"^(?=\S)", re.MULTILINE)
+
+
+def _usual_default(parameter: Parameter[Any], parameters: Parameters) -> object:
+    """The default under the component's default convention."""
+    if isinstance(parameter.default, ByConvention) and "convention" in parameters:
+        return parameter.default.get(parameters["convention"].default, parameter.default)
+    return parameter.default
+
+
+def _annotation(parameter: Parameter[Any]) -> object:
+    _, annotation = _KINDS.get(parameter.read, _ANYTHING)
+    if annotation is object:
+        return annotation
+    if parameter.words:
+        annotation = Literal[parameter.words] | annotation  # so that an editor offers the words
+    return annotation | None if parameter.default is None else annotation
+
+
+def signature(parameters: Parameters, positional: str | None, takes_other_keys: bool) -> inspect.Signature:
+    """How a component is called. `positional` names the one parameter that may be given without its name."""
+    Argument = inspect.Parameter
+    arguments = {}
+    for name in _in_order(parameters, positional):
+        parameter = parameters[name]
+        arguments[name] = Argument(
+            name,
+            Argument.POSITIONAL_OR_KEYWORD if name == positional else Argument.KEYWORD_ONLY,
+            default=Argument.empty if parameter.default is REQUIRED else _usual_default(parameter, parameters),
+            annotation=_annotation(parameter),
+        )
+    arguments["label"] = Argument("label", Argument.KEYWORD_ONLY, default=None, annotation=str | None)
+    others = [Argument("given", Argument.VAR_KEYWORD, annotation=ArrayLike)] if takes_other_keys else []
+    return inspect.Signature([*arguments.values(), *others])
+
+
+def _in_order(parameters: Parameters, positional: str | None) -> list[str]:
+    return sorted(parameters, key=lambda name: name != positional)
+
+
+def _written(value: object) -> str:
+    return f'"{value}"' if isinstance(value, str) else _SHORT.repr(value)
+
+
+def _type_text(parameter: Parameter[Any]) -> str:
+    kind, _ = _KINDS.get(parameter.read, _ANYTHING)
+    options = [_written(word) for word in parameter.words]
+    if not kind:
+        return "{" + ", ".join(options) + "}"
+    return " or ".join([kind, *options])
+
+
+def _default_text(parameter: Parameter[Any], parameters: Parameters) -> str:
+    if parameter.default is REQUIRED:
+        return "required"
+    if parameter.default is None:
+        return "optional"
+    usual = _usual_default(parameter, parameters)
+    text = f"default {_written(usual)}"
+    if isinstance(parameter.default, ByConvention):
+        others = [f"{name}: {_written(value)}" for name, value in parameter.default.items() if value != usual]
+        if others:
+            text += f" ({', '.join(others)})"
+    return text
+
+
+def _meaning(parameter: Parameter[Any], parameters: Parameters) -> str:
+    """Its `doc` as a sentence, and its range."""
+    sentences = []
+    if doc := parameter.doc.strip().removesuffix("."):
+        first_word = re.split(r"\W", doc)[0]
+        is_letter = len(first_word) == 1 and first_word != "a"
+        is_symbol = is_letter or first_word in parameters  # v and V are different things
+        sentences.append(f"{doc}." if is_symbol else f"{doc[0].upper()}{doc[1:]}.")
+    if parameter.within != ANY:
+        sentences.append(f"Range: {parameter.within}.")
+    text = " ".join(sentences)
+    return textwrap.indent(text if len(text) <= _WIDTH else textwrap.fill(text, _WIDTH), "    ")
+
+
+def _entries(written: str, parameters: Parameters, positional: str | None) -> list[str]:
+    """An entry for each parameter. A type or a meaning in the `written` entries wins over the declaration's."""
+    by_hand = {}
+    for entry in filter(str.strip, _ENTRY.split(written)):
+        heading, _, meaning = entry.rstrip().partition("\n")
+        names, _, type_text = heading.partition(":")
+        for name in names.split(","):
+            by_hand[name.strip()] = (type_text.strip(), meaning)
+
+    entries = []
+    for name in _in_order(parameters, positional):
+        parameter = parameters[name]
+        type_text, meaning = by_hand.pop(name, ("", ""))
+        type_text = type_text or _type_text(parameter)
+        if not re.search(r"\b(default|optional|required)\b", type_text):
+            type_text += f", {_default_text(parameter, parameters)}"
+        entries.append(f"{name} : {type_text}\n{meaning or _meaning(parameter, parameters)}".rstrip())
+    if "label" not in by_hand:
+        entries.append(_LABEL_ENTRY)
+    for name, (type_text, meaning) in by_hand.items():
+        entries.append(f"{name} : {type_text}\n{meaning}" if type_text else f"{name}\n{meaning}")
+    return entries
+
+
+def docstring(written: str, parameters: Parameters, positional: str | None) -> str:
+    """A class's docstring, with a Parameters section that lists every parameter."""
+    summary, *sections = _HEADING.split(inspect.cleandoc(written))
+    by_hand = "".join(_PARAMETERS_HEADING.sub("", text) for text in sections if _PARAMETERS_HEADING.match(text))
+    others = [text for text in sections if not _PARAMETERS_HEADING.match(text)]
+    section = "\n".join(["Parameters", "----------", *_entries(by_hand, parameters, positional)])
+    return "\n\n".join(text.strip() for text in (summary, section, *others)) + "\n"
