@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,11 +47,18 @@ class Dataset:
     origin
         Where the labels came from, for a message.
 
+    Attributes
+    ----------
+    source : Path, str or None
+        The file that they were read from, or their name, such as "mnist". None if they were given in Python.
+
     Examples
     --------
     >>> Dataset([np.array([[0.5], [2.0]])], 1, np.array(["b", "a"])).labels
     array([1., 0.])
     """
+
+    source: Path | str | None = None
 
     def __init__(
         self,
@@ -78,10 +86,11 @@ class Dataset:
         self.everything = np.arange(len(labels), dtype=float)  # the batch of all examples
 
     def __repr__(self) -> str:
-        return f"{len(self.labels):,} examples with the digest {self._digest}"
+        return f"{len(self.labels):,} examples with the digest {self.digest}"
 
     @cached_property
-    def _digest(self) -> str:
+    def digest(self) -> str:
+        """It changes with any feature or label."""
         hasher = hashlib.blake2b(digest_size=8)
         hasher.update(self.features.data)
         hasher.update(self.labels.data)

@@ -52,18 +52,23 @@ def read_dataset(data: object, keys: Keys) -> Dataset:
         raise InputError('must be a path, "mnist", a pandas DataFrame, or a pair of features and labels')
     if str(data).lower() == "mnist":
         keys.allow_only("features", source="MNIST")
-        return read_mnist(keys.features)
+        return _with_source(read_mnist(keys.features), "mnist")
     if str(data).lower() == "moons":
         keys.allow_only("features", source="the moons")
-        return read_moons(keys.features)
+        return _with_source(read_moons(keys.features), "moons")
     path = Path(data).expanduser()
     with located(path):
         try:
-            return _from_file(path, keys)
+            return _with_source(_from_file(path, keys), path.absolute())
         except UnicodeDecodeError:
             raise InputError("is not UTF-8 text; save it as CSV in UTF-8") from None
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def _with_source(dataset: Dataset, source: Path | str) -> Dataset:
+    dataset.source = source
+    return dataset
 
 
 def _is_frame(data: object) -> TypeGuard[pd.DataFrame]:

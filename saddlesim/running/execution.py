@@ -22,6 +22,7 @@ from saddlesim.running.scheduler import Scheduler
 from saddlesim.running.work import backlogs
 from saddlesim.running.workers import open_workers
 from saddlesim.scenario.grid import expand
+from saddlesim.scenario.recording import as_given, own_classes
 from saddlesim.scenario.schema import Scenario
 from saddlesim.storage import columns
 from saddlesim.storage.claim import claimed
@@ -68,7 +69,10 @@ def execute(plan: Plan, out: str | Path | None, threads: int | None, scheduler: 
     progress
         Whether to show a progress bar.
     """
-    tables = Tables(new_manifest(plan.scenario.as_data()), plan.cells)
+    manifest = new_manifest(plan.scenario.as_data())
+    manifest["given"] = as_given(plan.scenario, plan.grid.sweep)
+    manifest["own_classes"] = own_classes(plan.scenario)
+    tables = Tables(manifest, plan.cells)
     with open_workers(threads, scheduler) as workers, one_blas_thread():
         if out is None:
             return _completed(plan, tables, None, workers, progress)

@@ -1,30 +1,47 @@
 """A whole scenario, as given."""
 
+import re
+from collections.abc import Mapping
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 from saddlesim.components.component import Component
-from saddlesim.components.declaration import ByConvention, Given
+from saddlesim.components.declaration import REQUIRED, ByConvention, Given, Parameter
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.measure import Measure
 from saddlesim.components.noise import Noise
 from saddlesim.components.optimizer import Optimizer
 from saddlesim.components.stop import Stop
 from saddlesim.errors import InputError
+from saddlesim.landscapes.classifier import Classifier
+from saddlesim.landscapes.formula import Formula
 from saddlesim.scenario.catalogue import find
 from saddlesim.scenario.queries import Claim, FigureRequest
 from saddlesim.scenario.section import Conditions, Section, Several, Whole
+from saddlesim.scenario.stand_ins import DATA_DIGEST, check_data, refuse_stand_ins
 from saddlesim.scenario.trace import Trace
 from saddlesim.storage import columns
 
+# The keys that hold components, with the kind that each holds.
+COMPONENT_KINDS = {
+    "landscape": "landscape",
+    "noise": "noise",
+    "optimizer": "optimizer",
+    "stop": "stop",
+    "milestone": "stop",
+    "measures": "measure",
+}
 _LARGEST_WRITTEN_ARRAY = 10_000
 
 
-def _read_component(kind: str, given: object) -> Component:
-    """From a component, its class, a built-in's name, or a table with that name and parameters."""
+def _read_component(section: str, given: object) -> Component:
+    """From a component, its class, a built-in's name, or a table with that name or class and parameters."""
+    kind = COMPONENT_KINDS[section]
+    if isinstance(given, dict):
+        given = _from_table(section, given)
     if isinstance(given, type) and issubclass(given, Component):
         given = given()
     if isinstance(given, Component):
@@ -35,21 +52,30 @@ def _read_component(kind: str, given: object) -> Component:
         return given
     if isinstance(given, str):
         return find(kind, given)()
-    if isinstance(given, dict):
-        return _from_table(kind, given)
     raise InputError(f"is {given!r:.60}, but must be one {kind}: a built-in, or of a subclass of ss.{kind.title()}")
 
 
-def _from_table(kind: str, table: dict[str, Given]) -> Component:
+def _from_table(section: str, table: dict[str, Given]) -> Component:
+    kind = COMPONENT_KINDS[section]
     if "name" not in table:
         raise InputError(f"name is missing; `saddlesim list` shows each {kind}")
+    refuse_stand_ins(section, table)
     parameters = dict(table)
-    built_in = find(kind, parameters.pop("name"))
+    name = parameters.pop("name")
+    make = name if isinstance(name, type) and issubclass(name, Component) else find(kind, name)
+    known = set(make.parameters)
+    if issubclass(make, Formula):
+        known.update(re.findall(r"\w+", str(table.get("f"))))
     for key in parameters:
         # In TOML, a key that is written below a [table] goes into it.
-        if key in Scenario.model_fields and key not in built_in.parameters:
+        if key in Scenario.model_fields and key not in known:
             raise InputError(f"unknown key {key!r}; it belongs at the top of the file, above every [table]")
-    return built_in(**parameters)
+    if issubclass(make, Classifier) and DATA_DIGEST in parameters:
+        digest = parameters.pop(DATA_DIGEST)
+        landscape = make(**parameters)
+        check_data(landscape, digest)
+        return landscape
+    return make(**parameters)
 
 
 def _read_switch(given: object) -> object:
@@ -65,7 +91,8 @@ _Landscape = Annotated[Landscape, BeforeValidator(partial(_read_component, "land
 _Noise = Annotated[Noise, BeforeValidator(partial(_read_component, "noise"))]
 _Optimizer = Annotated[Optimizer, BeforeValidator(partial(_read_component, "optimizer"))]
 _Stop = Annotated[Stop, BeforeValidator(partial(_read_component, "stop"))]
-_Measure = Annotated[Measure, BeforeValidator(partial(_read_component, "measure"))]
+_Milestone = Annotated[Stop, BeforeValidator(partial(_read_component, "milestone"))]
+_Measure = Annotated[Measure, BeforeValidator(partial(_read_component, "measures"))]
 
 
 class Scenario(Section):
@@ -88,7 +115,7 @@ class Scenario(Section):
     noise: Annotated[list[_Noise], Several] = []
     optimizer: Annotated[list[_Optimizer], Several, Field(min_length=1)]
     stop: _Stop | None = None
-    milestone: Annotated[list[_Stop], Several] = []
+    milestone: Annotated[list[_Milestone], Several] = []
     trace: Annotated[Trace | None, BeforeValidator(_read_switch)] = None
     figure: Annotated[list[FigureRequest], Several] = []
     claim: Annotated[list[Claim], Several] = []
@@ -105,17 +132,22 @@ class Scenario(Section):
         return {key: _as_data(value) for key, value in self}
 
 
-def _with_defaults(component: Component) -> dict[str, object]:
-    """The table that describes a component."""
-    table: dict[str, object] = {"name": component.name, "label": component.label}
-    convention = component.given.get("convention", "torch")
-    for key, parameter in component.parameters.items():
+def defaults_of(parameters: Mapping[str, Parameter[Any]], convention: Given) -> dict[str, object]:
+    """The defaults of those parameters that have one."""
+    defaults: dict[str, object] = {}
+    for key, parameter in parameters.items():
         if isinstance(parameter.default, ByConvention):
             # A swept convention has no one default, so all are listed.
-            table[key] = parameter.default.get(convention, parameter.default)
-        elif parameter.default is not None:
-            table[key] = parameter.default
-    return table | component.given
+            defaults[key] = parameter.default.get(convention, parameter.default)
+        elif parameter.default is not None and parameter.default is not REQUIRED:
+            defaults[key] = parameter.default
+    return defaults
+
+
+def _with_defaults(component: Component) -> dict[str, object]:
+    """The table that describes a component."""
+    defaults = defaults_of(component.parameters, component.given.get("convention", "torch"))
+    return {"name": component.name, "label": component.label, **defaults, **component.given}
 
 
 def _as_data(value: object) -> object:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import saddlesim
 from saddlesim.errors import InputError
@@ -41,6 +41,9 @@ class Manifest(TypedDict):
     processor: str
     history: list[Provenance]  # of every run into the folder, the latest last
     scenario: dict[str, Any]  # as JSON, with the keys of a scenario file and all their defaults
+    # Folders that older versions wrote lack these two.
+    given: NotRequired[str]  # the scenario in TOML, without the defaults
+    own_classes: NotRequired[dict[str, str]]  # the docstrings of the user's components, by keys like "optimizer.LABEL"
 
 
 @cache

@@ -1,0 +1,102 @@
+"""Works out what was given from a manifest that holds the scenario only with its defaults written out."""
+
+import json
+import re
+from contextlib import suppress
+
+from saddlesim.components.component import Component
+from saddlesim.datasets.keys import Keys
+from saddlesim.datasets.sources import read_dataset
+from saddlesim.errors import InputError
+from saddlesim.scenario.catalogue import built_ins
+from saddlesim.scenario.changes import Document
+from saddlesim.scenario.recording import tidied
+from saddlesim.scenario.schema import COMPONENT_KINDS, Scenario, defaults_of
+from saddlesim.scenario.stand_ins import DATA_DIGEST, stand_in
+from saddlesim.storage import columns
+from saddlesim.storage.tables import Tables
+
+_DATA = re.compile(r"(?P<size>[\d,]+ examples) with the digest (?P<digest>\w+)")
+_NAMED_DATA = {"200 examples": "moons", "5,000 examples": "mnist"}
+_LARGE_ARRAY = "an array of shape"
+
+
+def rebuilt(tables: Tables) -> Document:
+    """The scenario's keys, without those that hold their defaults."""
+    document: Document = {}
+    for key, value in tables.scenario.items():
+        if key == "quick" or value == Scenario.model_fields[key].default:
+            continue
+        if key == "sweep":
+            document[key] = {name: _swept(tables, name, given) for name, given in value.items()}
+        elif key in COMPONENT_KINDS:
+            document[key] = [_table(tables, key, table) for table in ([value] if key == "stop" else value)]
+        else:
+            document[key] = _restored(value)
+    return tidied(document)
+
+
+def _swept(tables: Tables, name: str, given: object) -> object:
+    """What was neither a list nor a range was recorded as text, but the cells have its values."""
+    if isinstance(given, str):
+        return tables.cells[name].dropna().drop_duplicates().tolist()
+    return _restored(given) if isinstance(given, dict) else given
+
+
+def _restored(value: object) -> object:
+    """JSON has no infinity, so the ends of a box or of a claim's range may be text. TOML has no null."""
+    if isinstance(value, dict):
+        return {key: _restored(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [float(item) if item in ("inf", "-inf") else _restored(item) for item in value]
+    return value
+
+
+def _built_in(tables: Tables, section: str, name: str) -> type[Component] | None:
+    """None for a user's class. The cells' definitions tell one that has the name of a built-in."""
+    mention = rf'"{section.removesuffix("s")}[.\d]*\.class": {re.escape(json.dumps(name))}'
+    if tables.cells[columns.DEFINITION].str.contains(mention).any():
+        return None
+    return built_ins()[COMPONENT_KINDS[section]].get(name)
+
+
+def _table(tables: Tables, section: str, recorded: Document) -> Document:
+    built_in = _built_in(tables, section, recorded["name"])
+    if built_in is None:
+        # Its defaults are not known, and its values may be objects that were recorded as text.
+        return {"name": stand_in(f"the class {recorded['name']}")} | _without(recorded, {"name"})
+    defaults = defaults_of(built_in.parameters, recorded.get("convention", "torch")) | {"label": recorded["name"]}
+    unchanged = {key for key, default in defaults.items() if recorded.get(key) == json.loads(json.dumps(default))}
+    return _without(recorded, {key for key in unchanged if not _hides_a_variable(tables, section, recorded, key)})
+
+
+def _hides_a_variable(tables: Tables, section: str, recorded: Document, key: str) -> bool:
+    """Whether a formula names a sweep variable that its cells do not use, so that the parameter was given."""
+    if key not in tables.sweep_variables or section not in columns.LABELS:
+        return False
+    formulas = json.dumps([value for other, value in recorded.items() if other not in ("name", "label", key)])
+    cells = tables.cells[tables.cells[section] == recorded["label"]]
+    return key in re.findall(r"\w+", formulas) and bool(cells[key].isna().all())
+
+
+def _without(recorded: Document, keys: set[str]) -> Document:
+    table: Document = {}
+    for key, value in recorded.items():
+        if key in keys or value is None:
+            continue
+        if key == "data" and (data := _DATA.fullmatch(str(value))):
+            table |= _data_keys(data["size"], data["digest"], recorded)
+        elif isinstance(value, str) and value.startswith(_LARGE_ARRAY):
+            table[key] = stand_in(value)
+        else:
+            table[key] = _restored(value)
+    return table
+
+
+def _data_keys(size: str, digest: str, recorded: Document) -> Document:
+    """Only a digest was recorded. It may be that of a data set which has a name."""
+    if name := _NAMED_DATA.get(size):
+        with suppress(InputError):
+            if read_dataset(name, Keys(features=recorded.get("features"))).digest == digest:
+                return {"data": name}
+    return {"data": stand_in(f"the data, {size} from a file or from arrays"), DATA_DIGEST: digest}
