@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 import numpy as np
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from saddlesim.running.notebook_progress import NotebookProgress
 from saddlesim.running.plan import Plan
@@ -14,6 +15,7 @@ from saddlesim.theory.passage import passage_time
 
 _MOST_PREDICTED_CELLS = 12  # asking theory about more would delay the start
 _LEAST_GROWTH = 1.1  # runs that are under way will get at least this much longer
+_LONGEST_FORECAST = timedelta(days=365).total_seconds()
 
 
 def _guessed_lengths(plan: Plan, budgets: np.ndarray) -> np.ndarray:
@@ -83,19 +85,34 @@ class ProgressBar:
     def __init__(self, display: Progress, forecast: Forecast) -> None:
         self._display = display
         self._forecast = forecast
-        self._task = display.add_task("compiling", total=None)
+        self._task = display.add_task("compiling", total=None, time_left="")
+        self._first_news: tuple[float, float] | None = None  # its time, and the work done by then
 
     def add(self, positions: np.ndarray, steps: np.ndarray, finished: np.ndarray) -> None:
         """Count some cells' new steps and newly finished runs, and show the new estimate."""
         forecast = self._forecast
         forecast.add(positions, steps, finished)
-        done = forecast.done()
+        done, left = forecast.done(), forecast.left()
         self._display.update(
             self._task,
             completed=done,
-            total=done + forecast.left() + 1,  # Rich stops its clock once the total is reached
+            total=done + left + 1,  # Rich stops its clock once the total is reached
             description=f"{forecast.finished.sum():,.0f} of {forecast.runs.sum():,} runs",
+            time_left=self._time_left(done, left),
         )
+
+    def _time_left(self, done: float, left: float) -> str:
+        """At the pace since compiling ended. Rich's own estimate starts afresh whenever the total changes."""
+        now = self._display.get_time()
+        if self._first_news is None:
+            self._first_news = (now, done)
+        began, done_before = self._first_news
+        if done == done_before:
+            return ", time left unknown"
+        seconds = (now - began) * left / (done - done_before)
+        if seconds > _LONGEST_FORECAST:
+            return ", over a year left"
+        return f", about {timedelta(seconds=round(seconds))} left"
 
 
 @contextmanager
@@ -108,9 +125,7 @@ def progress_bar(plan: Plan, runs: np.ndarray) -> Iterator[ProgressBar]:
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TimeElapsedColumn(),
-        "elapsed, about",
-        TimeRemainingColumn(),
-        "left",
+        "elapsed{task.fields[time_left]}",
         console=console,
         transient=True,
         refresh_per_second=4,
