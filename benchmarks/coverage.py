@@ -196,7 +196,7 @@ def measure(case: Case, runs: int, trials: int) -> tuple[float, float]:
 
 
 def coverage(runs: int = 32) -> None:
-    """Print the table of `docs/results.md`. Intervals are at their worst with few runs."""
+    """Print the table of `docs/statistics.md`. Intervals are at their worst with few runs."""
     print("| Interval | Covers | Width |\n|---|---:|---:|")
     for name, case in CASES.items():
         covered, width = measure(case, runs, TRIALS)

@@ -1,4 +1,4 @@
-"""Every limit on input, each well above real use. `docs/scenarios.md` lists them."""
+"""Every limit on input, each well above real use. `docs/limits.md` lists them."""
 
 MAX_D = 100_000
 MAX_DENSE_D = 256  # above it, nothing forms a d x d matrix
