@@ -1,0 +1,1 @@
+"""Scripts for the Makefile. They are not installed."""
