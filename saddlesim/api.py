@@ -7,8 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from numpy.typing import ArrayLike
-
+from saddlesim.arrays import ArrayOrFormulas
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.measure import Measure
 from saddlesim.components.noise import Noise
@@ -79,7 +78,7 @@ def simulate(
     max_steps: int | float | str = 10**6,
     leap: float | str = 0,
     seed: int = 0,
-    start: ArrayLike | Table | None = None,
+    start: ArrayOrFormulas | Table | None = None,
     rotate: float | str | None = None,
     milestones: GivenStop | Sequence[GivenStop] | None = None,
     measures: GivenMeasure | Sequence[GivenMeasure] | None = None,
@@ -219,7 +218,8 @@ def run(
     set : dict, optional
         Keys to change, as with `--set`: for example ``{"runs": 256, "optimizer.eps": 1e-4}``.
     quick : bool
-        Whether to use the smaller variant in the file's `[quick]` table.
+        Whether to run a smaller variant: the file's `[quick]` table, or without one at most 16 runs in each cell,
+        with a large sweep thinned and a long budget cut. A note says what changed.
     threads, scheduler, progress
         As in `simulate`.
 

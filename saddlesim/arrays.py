@@ -4,6 +4,7 @@ A method is NumPy code for one run, and is typed as such. While it is being comp
 stand-ins that behave as these do.
 """
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,9 @@ type Shape = tuple[int, ...]
 
 type Array = NDArray[np.float64]
 """A vector or a matrix."""
+
+type ArrayOrFormulas = ArrayLike | Sequence[object]
+"""What a user may give for a vector or a matrix: one number or formula, a list that mixes them, or an array."""
 
 type Integers = NDArray[np.int64]
 """Whole numbers, which may index an array."""

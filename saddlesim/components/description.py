@@ -7,8 +7,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from numpy.typing import ArrayLike
-
+from saddlesim.arrays import ArrayOrFormulas
 from saddlesim.components import readers
 from saddlesim.components.declaration import ANY, REQUIRED, ByConvention, Parameter
 
@@ -22,13 +21,13 @@ _KINDS: dict[object, tuple[str, Any]] = {
     readers.size: ("int", int | float | str),
     readers.flag: ("bool", bool | str),
     readers.choice: ("", str),
-    readers.vector: ("vector", ArrayLike),
-    readers.vector_of_x: ("vector or formula in x", ArrayLike),
-    readers.matrix: ("matrix", ArrayLike),
-    readers.vector_or_matrix: ("vector or matrix", ArrayLike),
-    readers.array: ("vector or matrix", ArrayLike),
-    readers.bounds: ("array", ArrayLike),
-    readers.shapes: ("array", ArrayLike),
+    readers.vector: ("vector", ArrayOrFormulas),
+    readers.vector_of_x: ("vector or formula in x", ArrayOrFormulas),
+    readers.matrix: ("matrix", ArrayOrFormulas),
+    readers.vector_or_matrix: ("vector or matrix", ArrayOrFormulas),
+    readers.array: ("vector or matrix", ArrayOrFormulas),
+    readers.bounds: ("array", ArrayOrFormulas),
+    readers.shapes: ("array", ArrayOrFormulas),
 }
 _ANYTHING = ("object", object)
 
@@ -71,7 +70,7 @@ def signature(parameters: Parameters, positional: str | None, takes_other_keys: 
             annotation=_annotation(parameter),
         )
     arguments["label"] = Argument("label", Argument.KEYWORD_ONLY, default=None, annotation=str | None)
-    others = [Argument("given", Argument.VAR_KEYWORD, annotation=ArrayLike)] if takes_other_keys else []
+    others = [Argument("given", Argument.VAR_KEYWORD, annotation=ArrayOrFormulas)] if takes_other_keys else []
     return inspect.Signature([*arguments.values(), *others])
 
 

@@ -120,11 +120,11 @@ class Landscape(Component):
         """The batch that step t sees."""
         raise self.lacks("draw")
 
-    def batch_value(self, x: Array, batch: Batch) -> Real:
+    def batch_value(self, x: Array, batch: Batch, /) -> Real:
         """The loss on one batch. Its mean over batches is `value`."""
         raise self.lacks("batch_value")
 
-    def batch_gradient(self, x: Array, batch: Batch) -> Array:
+    def batch_gradient(self, x: Array, batch: Batch, /) -> Array:
         def loss(x: Array) -> Real:
             return self.checked("batch_value", self.batch_value(x, batch), ())
 
