@@ -104,6 +104,13 @@ def test_every_shipped_scenario_is_described():
     assert set(shipped()) <= words("studies.md")
 
 
+@pytest.mark.parametrize("name", ["README.md", "CHANGELOG.md"])
+def test_links_from_the_root_work_in_the_repository(name):
+    """The site shows these pages inside docs/, where a link that lacks that prefix would work too."""
+    for target in re.findall(r"\]\((?!https)([^)#]+)", (ROOT / name).read_text("utf-8")):
+        assert (ROOT / target).exists(), target
+
+
 def test_the_code_names_only_pages_that_exist():
     files = [*ROOT.glob("saddlesim/**/*.py"), *ROOT.glob("benchmarks/*.py"), *ROOT.glob("scenarios/*.toml")]
     named = {page for file in files for page in re.findall(r"docs/([\w/-]+\.md)", file.read_text("utf-8"))}
