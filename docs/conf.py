@@ -13,7 +13,8 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "generated
 
 # Pages are plain Markdown, whose links to headings work as they do in the repository.
 myst_heading_anchors = 3
-smartquotes = False  # they would turn --quick into a dash
+smartquotes_action = "D"  # dashes only: curled quotes would spoil values such as "exact"
+highlight_language = "text"  # for equations in docstrings
 
 # The tutorial is stored without outputs, so the site runs it.
 nb_execution_mode = "force"
