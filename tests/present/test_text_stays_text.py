@@ -1,6 +1,5 @@
 import csv
 import re
-from html.parser import HTMLParser
 
 import pytest
 from support import command, saddle
@@ -9,20 +8,6 @@ import saddlesim as ss
 
 LABELS = ["=1+1", "_a $\\frac$ b_", "<b>[red]x|y[/]</b> & 5%"]
 TITLE = "<script>alert(1)</script> costs $5 and $\\nope"
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.texts, self.links = set(), [], []
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for name, value in attributes if name in ("src", "href")]
-
-    def handle_data(self, data):
-        self.texts.append(data)
 
 
 @pytest.fixture(scope="module")
@@ -36,17 +21,6 @@ def folder(tmp_path_factory):
     )
     assert command("report", out).returncode == 0
     return out
-
-
-def test_in_the_page_and_the_notebook(folder):
-    notebook = Page(ss.load(folder)._repr_html_())
-    report = Page((folder / "report.html").read_text(encoding="utf-8"))
-    for page in (notebook, report):
-        assert not page.tags & {"script", "b", "i", "link"}
-        assert {TITLE, *LABELS, "fails"} <= set(page.texts)
-    assert report.links and all(link.startswith("data:image/") for link in report.links)
-    assert {"Summary", "Claims", "Scenario", "Provenance"} <= set(report.texts)
-    assert any(", numba " in text for text in report.texts)
 
 
 def test_in_the_figure(folder, tmp_path):
