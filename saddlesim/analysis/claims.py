@@ -9,14 +9,16 @@ import pandas as pd
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate, envelope
 from saddlesim.analysis.curves import Answers, Curve
-from saddlesim.analysis.naming import name_of
+from saddlesim.analysis.naming import name_of, with_taken_values
 from saddlesim.analysis.resampling import estimate
 from saddlesim.analysis.samples import select
+from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.analysis.twins import exact_twins
 from saddlesim.errors import InputError, located
 from saddlesim.scenario.queries import Claim
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
+from saddlesim.wording import exact
 
 type Verdict = Literal["holds", "fails", "unclear", "not tested"]
 
@@ -38,6 +40,8 @@ class Finding(NamedTuple):
     verdict: Verdict = "not tested"
     at_edge: bool = False  # whether it rests on a best value at an end of its grid
     with_leaps: bool = False  # whether it rests on a cell that leapt
+    reason: str = ""  # why nothing was measured, if that is known
+    fitted_over: str = ""  # the range of x of a slope
 
 
 class _Measurement(NamedTuple):
@@ -48,6 +52,8 @@ class _Measurement(NamedTuple):
     at_edge: bool
     leapt: bool
     outcomes_differ: bool = False  # between leaps and exact runs
+    reason: str = ""  # why some point has no value
+    fitted_over: str = ""
 
 
 def claim_table(tables: Tables) -> pd.DataFrame:
@@ -68,9 +74,13 @@ def judge(tables: Tables, claim: Claim) -> list[Finding]:
         if_never = _estimates(claim, Answers(tables, claim))
         if_soonest = _estimates(claim, Answers(tables, claim, soonest=True))
         for latest, soonest in zip(if_never, if_soonest, strict=True):
-            finding = untested._replace(cells=name_of(latest.name), with_leaps=latest.leapt)
+            finding = untested._replace(
+                cells=name_of(latest.name), with_leaps=latest.leapt, fitted_over=latest.fitted_over
+            )
             if latest.estimate is not None and soonest.estimate is not None:
                 finding = _with_verdict(finding._replace(at_edge=latest.at_edge), latest.estimate, soonest.estimate)
+            if not np.isfinite(finding.measured):
+                finding = finding._replace(reason=latest.reason)
             if latest.outcomes_differ:
                 cells = f"{finding.cells} (the shares that arrive differ)".lstrip()
                 finding = finding._replace(cells=cells, verdict="fails")
@@ -93,17 +103,47 @@ def _estimates(claim: Claim, answers: Answers) -> list[_Measurement]:
     if claim.kind == "ratio":
         return [
             _Measurement(
-                curve.name,
+                _name(curve),
                 _ratio(claim, curve, divisor),
                 bool(curve.at_edge.any() or divisor.at_edge.any()),
                 bool(curve.leapt.any() or divisor.leapt.any()),
+                reason=_why_no_value(curve) or _why_no_value(divisor, prefix="in against, "),
             )
             for curve, divisor in _with_divisors(claim, answers, curves)
         ]
     return [
-        _Measurement(curve.name, _value_or_slope(claim, curve), bool(curve.at_edge.any()), bool(curve.leapt.any()))
+        _Measurement(
+            _name(curve),
+            _value_or_slope(claim, curve),
+            bool(curve.at_edge.any()),
+            bool(curve.leapt.any()),
+            reason=_why_no_value(curve),
+            fitted_over=_range_of_x(claim, curve),
+        )
         for curve in curves
     ]
+
+
+def _name(curve: Curve) -> dict[str, object]:
+    tables = curve.answers.tables
+    return with_taken_values(tables, taken_columns(tables), curve.name, curve.positions)
+
+
+def _range_of_x(claim: Claim, curve: Curve) -> str:
+    x = curve.x[np.isfinite(curve.x)]
+    if claim.kind == "value" or len(x) < 2:
+        return ""
+    return f"{claim.x} from {exact(x.min())} to {exact(x.max())}"
+
+
+def _why_no_value(curve: Curve, prefix: str = "") -> str:
+    """The reason for the first point at which `equal` was not met, if there is one."""
+    if curve.reduces:
+        for x, optimum in zip(curve.x, curve.optima, strict=True):
+            if optimum.reason:
+                place = f"at {curve.answers.query.x} = {exact(x)}, " if curve.answers.query.x else ""
+                return prefix + place + optimum.reason
+    return ""
 
 
 def _against_exact_runs(claim: Claim, answers: Answers) -> list[_Measurement]:
@@ -114,19 +154,19 @@ def _against_exact_runs(claim: Claim, answers: Answers) -> list[_Measurement]:
         return []
     measurements = []
     for curve in answers.curves(positions):
-        exact = answers.draws(answers.y, np.array([twins[cell] for cell in curve.first_cells]))
-        ratio = estimate(curve.draws.plain / exact) if _has_enough_points(claim, curve) else None
+        exact_draws = answers.draws(answers.y, np.array([twins[cell] for cell in curve.first_cells]))
+        ratio = estimate(curve.draws.plain / exact_draws) if _has_enough_points(claim, curve) else None
         differ = any(_outcomes_differ(answers, cell, twins[cell]) for cell in curve.first_cells)
-        measurements.append(_Measurement(curve.name, ratio, at_edge=False, leapt=True, outcomes_differ=differ))
+        measurements.append(_Measurement(_name(curve), ratio, at_edge=False, leapt=True, outcomes_differ=differ))
     return measurements
 
 
-def _outcomes_differ(answers: Answers, leaping: int, exact: int) -> bool:
+def _outcomes_differ(answers: Answers, leaping: int, twin: int) -> bool:
     """Whether more runs of one cell than of the other meet some rule, within the budget that both have.
 
     Leaps that pass over a trap change that share, and may leave the median as it is.
     """
-    cells, pair = answers.tables.cells, np.array([leaping, exact])
+    cells, pair = answers.tables.cells, np.array([leaping, twin])
     budget, tolerance = cells[columns.MAX_STEPS].iloc[pair].min(), cells[columns.LEAP].iloc[leaping]
     for time in answers.tables.times:
         for ahead, behind in permutations(answers.samples(time, pair)):

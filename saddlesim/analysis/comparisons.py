@@ -1,6 +1,7 @@
 """Tables of fitted exponents, of best settings, and of paired comparisons of two optimizers."""
 
 from collections import defaultdict
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from saddlesim.analysis.curves import Answers
 from saddlesim.analysis.grouping import grouped, keys_behind
 from saddlesim.analysis.resampling import Readings
 from saddlesim.analysis.samples import select
+from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.analysis.tuning import Optimum
 from saddlesim.errors import InputError, unknown
 from saddlesim.scenario.queries import Query
@@ -50,6 +52,7 @@ def best_table(tables: Tables, query: Query) -> pd.DataFrame:
         raise InputError("no cell meets where")
     _require_used(latest, chosen)
     keys = _untuned_keys(tables, chosen, query)
+    taken = taken_columns(tables)
     names, rows = [], []
     for name, cells in grouped(tables, chosen, keys):
         optimum, if_soonest = latest.optimum(cells, refine=False), soonest.optimum(cells, refine=False)
@@ -58,10 +61,12 @@ def best_table(tables: Tables, query: Query) -> pd.DataFrame:
             value, low, high = columns.with_interval(variable)
             row[value] = optimum.setting.get(variable, np.nan)
             row[low], row[high] = optimum.ranges.get(variable, (np.nan, np.nan))
+        for variable, column in taken.items():
+            row[columns.taken(variable)[0]] = _taken_value(tables, cells, optimum, column)
         row |= _as_columns(query.statistic, envelope(optimum.y.estimate(), if_soonest.y.estimate()))
         names.append(name)
-        rows.append(row | _edge_columns(optimum.edges) | _leap_column(tables, cells))
-    return pd.concat([pd.DataFrame(names, columns=keys), pd.DataFrame(rows)], axis=1)
+        rows.append(row | _edge_columns(optimum.edges) | _leap_column(tables, cells) | {columns.REASON: optimum.reason})
+    return pd.concat([pd.DataFrame(names, columns=keys), _with_reasons_if_any(rows)], axis=1)
 
 
 def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.DataFrame:
@@ -78,6 +83,7 @@ def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.Da
     pairs = _pairs(tables, our_cells, their_cells, query)
     if not pairs:
         raise InputError(f"{label} and {baseline} have no sweep point in common")
+    taken = taken_columns(Tables(tables.manifest, tables.cells.iloc[np.concatenate([our_cells, their_cells])]))
     rows = []
     for name, our_cells, their_cells in pairs:
         ours, theirs = _side(latest, our_cells), _side(latest, their_cells)
@@ -89,6 +95,10 @@ def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.Da
         for variable in query.tuned:
             for column, side in zip(columns.tuned(variable), (ours, theirs), strict=True):
                 row[column] = side.setting.get(variable, np.nan)
+        for variable, column in taken.items():
+            our_column, their_column = columns.taken(variable)
+            row[our_column] = _taken_value(tables, our_cells, ours, column)
+            row[their_column] = _taken_value(tables, their_cells, theirs, column)
         row |= _as_columns(columns.SPEEDUP, speedup)
         row[columns.AHEAD] = np.nan
         if ours.cell is not None and theirs.cell is not None:
@@ -97,8 +107,36 @@ def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.Da
         if query.over:
             edges = [f"{edge} of {label}" for edge in ours.edges] + [f"{edge} of {baseline}" for edge in theirs.edges]
             row |= _edge_columns(edges)
-        rows.append(row | _leap_column(tables, np.concatenate([our_cells, their_cells])))
-    return pd.DataFrame(rows)
+        row |= _leap_column(tables, np.concatenate([our_cells, their_cells]))
+        reasons = [f"{who}: {why}" for who, side in ((label, ours), (baseline, theirs)) if (why := side.reason)]
+        rows.append(row | {columns.REASON: ". ".join(reasons)})
+    return _with_reasons_if_any(rows)
+
+
+def _with_reasons_if_any(rows: list[dict[str, object]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows)
+    return table if table[columns.REASON].any() else table.drop(columns=columns.REASON)
+
+
+def _taken_value(tables: Tables, positions: np.ndarray, optimum: Optimum, column: str) -> float:
+    """What the optimizer took for a variable that it rescales, at the best of these cells or between two of them."""
+    cells = tables.cells.iloc[positions]
+    if optimum.cell is not None:
+        return float(cells[column].iloc[optimum.cell])
+    if not optimum.setting:
+        return np.nan
+    # The first variable of the setting was interpolated, and the others are on their grids.
+    (matched, value), *on_grid = optimum.setting.items()
+    for name, best in on_grid:
+        cells = cells[cells[name] == best] if name in cells else cells
+    if cells[column].nunique() == 1:
+        return float(cells[column].max())
+    if matched not in cells:
+        return np.nan
+    line = cells.sort_values(matched)
+    swept, taken = (line[name].to_numpy(float)[np.newaxis] for name in (matched, column))
+    with np.errstate(all="ignore"):
+        return float(fits.interpolate(swept, taken, cast(float, value))[0])
 
 
 def _leap_column(tables: Tables, positions: np.ndarray) -> dict[str, object]:

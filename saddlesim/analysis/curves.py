@@ -100,9 +100,8 @@ class Answers:
         settings = self.settings.iloc[positions].dropna(axis=1, how="all").infer_objects()
         draws = self.draws(self.y, positions)
         if self.query.equal and self.query.at:
-            return tuning.at_level(
-                settings, draws, self.query.statistic, self.draws(self.query.equal, positions), self.query.at
-            )
+            levels = self.draws(self.query.equal, positions)
+            return tuning.at_level(settings, draws, self.query.statistic, self.query.equal, levels, self.query.at)
         return tuning.least(settings, draws, self.query.statistic, refine=refine)
 
     def curves(self, positions: np.ndarray) -> list[Curve]:

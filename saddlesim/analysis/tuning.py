@@ -9,6 +9,7 @@ from saddlesim.analysis import fits, selection_bias
 from saddlesim.analysis.resampling import Readings
 from saddlesim.errors import InputError
 from saddlesim.scenario.queries import Statistic
+from saddlesim.wording import number
 
 
 @dataclass
@@ -21,6 +22,7 @@ class Optimum:
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # a 95% interval for each number among those
     edges: list[str] = field(default_factory=list)  # the variables whose best value is at an end of their grid
     cell: int | None = None  # the index of the best cell, unless y was interpolated between cells
+    reason: str = ""  # why y is unknown, if a level was not met
 
 
 def _numeric(settings: pd.DataFrame) -> list[str]:
@@ -77,16 +79,26 @@ def least(settings: pd.DataFrame, draws: np.ndarray, statistic: Statistic, *, re
     )
 
 
+def _why_missed(quantity: str, levels: np.ndarray, level: float, variable: str) -> str:
+    finite = levels[np.isfinite(levels)]
+    if len(finite) == 0:
+        return f"{quantity} has no finite value"
+    if finite.min() <= level <= finite.max():
+        return f"{quantity} passes {number(level)} only beside a value that is not positive or was not reached"
+    span = f"{number(finite.min())} to {number(finite.max())}"
+    return f"{quantity} never equals {number(level)}: it spans {span}; widen the sweep of {variable}, or change at"
+
+
 def at_level(
-    settings: pd.DataFrame, draws: np.ndarray, statistic: Statistic, levels: np.ndarray, level: float
+    settings: pd.DataFrame, draws: np.ndarray, statistic: Statistic, quantity: str, levels: np.ndarray, level: float
 ) -> Optimum:
     """Find y where another quantity has a given level. The first variable meets it, and any others are tuned.
 
-    The first three are as for `least`, and `levels` holds draws of that other quantity.
+    The first three are as for `least`, and `levels` holds draws of that other `quantity`.
     """
     unknown = np.full(len(draws), np.nan)
     if settings.shape[1] == 0:
-        return Optimum(Readings(unknown, unknown), unknown)
+        return Optimum(Readings(unknown, unknown), unknown, reason="it uses no variable of over")
     first, *others = settings.columns
     if first not in _numeric(settings):
         raise InputError(f"equal needs a number to interpolate over, and {first} is not one")
@@ -96,8 +108,10 @@ def at_level(
     lines = [order[groups[order] == group] for group in np.unique(groups)]
     y = np.column_stack([fits.interpolate(levels[:, line], draws[:, line], level) for line in lines])
     crossing = np.flatnonzero(np.isfinite(y[0]))
-    if len(crossing) == 0 or np.isnan(draws[0]).any():
-        return Optimum(Readings(unknown, unknown), unknown)
+    if np.isnan(draws[0]).any():
+        return Optimum(Readings(unknown, unknown), unknown, reason="some cells have no value yet")
+    if len(crossing) == 0:
+        return Optimum(Readings(unknown, unknown), unknown, reason=_why_missed(quantity, levels[0], level, first))
 
     # A line that misses the level is no candidate. A resample in which all of them miss it has no value.
     lines, y = [lines[index] for index in crossing], y[:, crossing]

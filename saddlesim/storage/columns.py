@@ -79,6 +79,7 @@ AHEAD = "ahead"
 LEAPT = "with_leaps"  # whether some cell behind a row leapt; only in results that have such a cell
 AT_EDGE = "at_edge"  # whether some best value lies at an end of its grid
 EDGES = "edges"  # which ones do, in words
+REASON = "reason"  # why a row has no value; only in tables that have such a row
 
 _PREDICTED = "predicted_"
 
@@ -126,6 +127,11 @@ def statistic(quantity: str, name: str) -> str:
 def tuned(variable: str) -> tuple[str, str]:
     """A comparison's columns for the best value on each side, as in `best_eta` and `baseline_best_eta`."""
     return f"best_{variable}", f"baseline_best_{variable}"
+
+
+def taken(variable: str) -> tuple[str, str]:
+    """The columns for what an optimizer and a baseline took for a variable that is rescaled, as in `taken_eta`."""
+    return f"taken_{variable}", f"baseline_taken_{variable}"
 
 
 def with_interval(name: str) -> tuple[str, str, str]:

@@ -78,7 +78,7 @@ def test_the_first_variable_meets_the_level_and_the_others_are_tuned():
     settings = pd.DataFrame({"eta": [1.0, 4, 1, 4, 1, 4], "beta": [1, 1, 2, 2, 3, 3]})
     levels = np.tile([1.0, 4, 1, 4, 5, 9], (5, 1))  # the last beta has the least y, but misses the level
     y = np.tile([8.0, 2, 4, 1, 0.1, 0.1], (5, 1))
-    optimum = tuning.at_level(settings, y, "median", levels, 2)
+    optimum = tuning.at_level(settings, y, "median", "loss", levels, 2)
     assert optimum.setting == pytest.approx({"eta": 2, "beta": 2})
     assert optimum.y.plain[0] == pytest.approx(2)
     assert optimum.edges == ["beta"]
