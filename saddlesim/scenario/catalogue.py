@@ -41,3 +41,11 @@ def shipped() -> dict[str, Path]:
     """The scenario files that are installed with the package, by name."""
     folder = Path(str(files("saddlesim_scenarios")))
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def find_shipped(name: object) -> Path:
+    """The shipped scenario of this name, however the name is capitalised or hyphenated."""
+    for known, file in shipped().items():
+        if plain(known) == plain(name):
+            return file
+    raise unknown("scenario", str(name), shipped())

@@ -27,7 +27,10 @@ def parse_settings(settings: Iterable[str]) -> dict[str, object]:
 
 def quick_changes(document: Document) -> dict[str, object]:
     """The changes in the `[quick]` table. Its `sweep` replaces only the variables that it names."""
-    changes = dict(document.get("quick", {}))
+    table = document.get("quick", {})
+    if not isinstance(table, dict) or not isinstance(table.get("sweep", {}), dict):
+        raise InputError("quick, and any sweep in it, must be a table")
+    changes = dict(table)
     for name, values in changes.pop("sweep", {}).items():
         changes[f"sweep.{name}"] = values
     return changes
@@ -67,7 +70,7 @@ def _tables_to_change(document: Document, section: str, label: str, name: str) -
         if label not in labels:
             raise unknown("label", label, labels)
         tables = [table for table in tables if _label_of(table) == label]
-    if section in ("landscape", "noise", "optimizer"):
+    if not label and section in ("landscape", "noise", "optimizer"):
         with_parameter = [table for table in tables if name in find(section, table.get("name")).parameters]
         # If none has it, all get it, so that reading them reports the unknown key.
         if with_parameter:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from saddlesim.errors import InputError, located, unknown
-from saddlesim.scenario.catalogue import plain, shipped
+from saddlesim.errors import InputError, located
+from saddlesim.notes import note
+from saddlesim.scenario.catalogue import find_shipped
 from saddlesim.scenario.changes import Document, apply_changes, quick_changes
+from saddlesim.scenario.quick import quick_variant
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.section import as_list
 
@@ -17,12 +19,9 @@ def locate(scenario: str | Path) -> Path:
     path = Path(scenario)
     if path.is_file():
         return path
-    for name, file in shipped().items():
-        if plain(name) == plain(scenario):
-            return file
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"{path}: no such file; `saddlesim list` shows the shipped scenarios")
-    raise unknown("scenario", str(scenario), shipped())
+    return find_shipped(scenario)
 
 
 def read(path: Path, changes: Mapping[str, object] | None = None, *, quick: bool = False) -> Scenario:
@@ -35,7 +34,8 @@ def read(path: Path, changes: Mapping[str, object] | None = None, *, quick: bool
     changes
         New values for some keys, as `apply_changes` takes them.
     quick
-        Whether to make the changes in the file's `[quick]` table first.
+        Whether to make the changes in the file's `[quick]` table first. Without one, `quick_variant`
+        shrinks whatever `changes` does not set.
     """
     if changes is not None and not isinstance(changes, Mapping):
         raise InputError(f"set is {changes!r}, but must be a dict such as {{'runs': 256}}")
@@ -45,7 +45,15 @@ def read(path: Path, changes: Mapping[str, object] | None = None, *, quick: bool
         apply_changes(document, quick_changes(document))
     if changes is not None:
         apply_changes(document, changes)
-    return Scenario.read(document)
+    scenario = Scenario.read(document)
+    if not quick or "quick" in document:
+        return scenario
+    scenario, differences = quick_variant(scenario, fixed=[key.removeprefix("sweep.") for key in changes or {}])
+    if differences:
+        note(f"the quick variant has {'; '.join(differences)}")
+    else:
+        note("the scenario is small already, so its quick variant is the same")
+    return scenario
 
 
 @contextmanager
