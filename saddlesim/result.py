@@ -1,7 +1,8 @@
 """What a simulation returns."""
 
-from collections.abc import Sequence
-from functools import cached_property
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,10 +17,10 @@ from saddlesim.analysis.defaults import default_x, default_y
 from saddlesim.analysis.requests import check_query
 from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise
-from saddlesim.errors import InputError
-from saddlesim.present import export, text_tables
-from saddlesim.present.hints import hints
-from saddlesim.scenario.queries import Query
+from saddlesim.errors import InputError, unknown
+from saddlesim.present import export
+from saddlesim.present.chosen_columns import Columns, chosen_table
+from saddlesim.scenario.queries import Query, Statistic
 from saddlesim.storage import columns
 from saddlesim.storage.claim import claimed
 from saddlesim.storage.manifest import Manifest
@@ -27,7 +28,10 @@ from saddlesim.storage.tables import Tables
 lazy from saddlesim.present.figures.plotting import plot
 lazy from saddlesim.present.figures.saving import save_figures
 lazy from saddlesim.present.page.rendering import notebook_view, report_page
+lazy from saddlesim.present.result_text import result_lines
+lazy from saddlesim.present.wrapping import terminal_width
 lazy from saddlesim.running.handover import save  # it loads the compiler, which reading results does not need
+lazy from saddlesim.scenario.rerun import scenario_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,6 +42,24 @@ _MOST_ROWS_IN_REPR = 60
 def _shares(quantiles: ArrayLike) -> Sequence[float]:
     """One quantile or several, as a list."""
     return np.atleast_1d(np.asarray(quantiles, float)).tolist()
+
+
+def _checks_keywords[**Arguments, Returned](method: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+    """Refuse a keyword that the method lacks with an `InputError`, which names the one that was probably meant."""
+    known = list(inspect.signature(method).parameters)[1:]
+
+    @wraps(method)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
+        for key in keywords:
+            if key == "x" and key not in known:
+                raise InputError(
+                    f"{method.__name__} cannot use x: every variable that is not in over gets its own rows"
+                )
+            if key not in known:
+                raise unknown("key", key, known)
+        return method(*arguments, **keywords)
+
+    return checked
 
 
 class Result:
@@ -124,7 +146,8 @@ class Result:
             One row for each claim and series: what was `predicted`, the accepted range, what was
             `measured` with its interval, and the `verdict`. That is "holds" if the whole interval is
             accepted, "fails" if none of it is, and otherwise "unclear", or "not tested" if cells are lacking.
-            `at_edge` marks a finding that rests on a best value at an end of its grid.
+            `at_edge` marks a finding that rests on a best value at an end of its grid, and `reason` says
+            why nothing was measured, if `equal` never has the value `at`.
 
         Examples
         --------
@@ -138,7 +161,18 @@ class Result:
         check_query(self.tables, query)
         return query
 
-    def fit(self, x: str | None = None, y: str | None = None, **query: object) -> pd.DataFrame:
+    @_checks_keywords
+    def fit(
+        self,
+        x: str | None = None,
+        y: str | None = None,
+        *,
+        where: str | Sequence[str] | None = None,
+        statistic: Statistic = "median",
+        over: str | Sequence[str] | None = None,
+        equal: str | None = None,
+        at: float | None = None,
+    ) -> pd.DataFrame:
         """Fit a power law to the median of y against x, for each series of cells.
 
         Parameters
@@ -148,8 +182,16 @@ class Result:
         y : str, optional
             A formula in the columns of `runs`. The default is `steps`, or without a stop rule the first
             milestone or measure, or else f.
-        **query
-            `where` limits the cells. `statistic`, `over`, `equal` and `at` are as in a figure.
+        where : str or list of str, optional
+            Conditions that the cells must meet, such as ``"eta < 0.01"``.
+        statistic : {"median", "mean"}
+            What to take of each cell's runs.
+        over : str or list of str, optional
+            Sweep variables to tune: at each x, y is taken where it is least.
+        equal : str, optional
+            With `over` and `at`: y is taken where this quantity has the value `at`, and not where it is least.
+        at : float, optional
+            The value for `equal`.
 
         Returns
         -------
@@ -163,18 +205,24 @@ class Result:
         >>> result.fit("eta", where="eta < 0.01")[["optimizer", "points"]].values.tolist()
         [['sgd', 2], ['rmsprop', 2]]
         """
-        tuned = Query.read(query).tuned
+        tuned = Query.read({"over": over}).tuned
         x = x or default_x(self.tables, tuned)
         if not x:
             raise InputError(f"a fit needs x, and no {'other ' if tuned else ''}number is swept")
-        return comparisons.fit_table(self.tables, self._query(x=x, y=y, **query))
+        query = self._query(x=x, y=y, where=where, statistic=statistic, over=over, equal=equal, at=at)
+        return comparisons.fit_table(self.tables, query)
 
-    def _query_without_x(self, call: str, **keys: object) -> Query:
-        if "x" in keys:
-            raise InputError(f"{call} cannot use x: every variable that is not in over gets its own rows")
-        return self._query(**keys)
-
-    def best(self, over: str | Sequence[str], y: str | None = None, **query: object) -> pd.DataFrame:
+    @_checks_keywords
+    def best(
+        self,
+        over: str | Sequence[str],
+        y: str | None = None,
+        *,
+        where: str | Sequence[str] | None = None,
+        statistic: Statistic = "median",
+        equal: str | None = None,
+        at: float | None = None,
+    ) -> pd.DataFrame:
         """Find the setting at which y is least, for each series of cells.
 
         Parameters
@@ -183,15 +231,17 @@ class Result:
             The sweep variables to tune. Each series is tuned over those that it uses.
         y : str, optional
             What to make least, with the same default as in `fit`.
-        **query
-            `where`, `statistic`, `equal` and `at`, as in a figure.
+        where, statistic, equal, at
+            As in `fit`.
 
         Returns
         -------
         DataFrame
             One row for each series: the best value on each variable's grid, and the `median` (or `mean`)
             of y there, each with its interval. `at_edge` says whether a best value is at an end of its
-            grid, and so may be no optimum, and `edges` names those variables.
+            grid, and so may be no optimum, and `edges` names those variables. If an optimizer rescales a
+            variable, as with ``eta="100 * eta"``, `taken_eta` has the value that it took. If `equal` never
+            has the value `at`, `reason` says so.
 
         Examples
         --------
@@ -200,9 +250,22 @@ class Result:
         """
         if over is None:
             raise InputError("best needs over, the variables to tune")
-        return comparisons.best_table(self.tables, self._query_without_x("best", over=over, y=y, **query))
+        query = self._query(over=over, y=y, where=where, statistic=statistic, equal=equal, at=at)
+        return comparisons.best_table(self.tables, query)
 
-    def compare(self, optimizer: str, baseline: str, y: str | None = None, **query: object) -> pd.DataFrame:
+    @_checks_keywords
+    def compare(
+        self,
+        optimizer: str,
+        baseline: str,
+        y: str | None = None,
+        *,
+        where: str | Sequence[str] | None = None,
+        statistic: Statistic = "median",
+        over: str | Sequence[str] | None = None,
+        equal: str | None = None,
+        at: float | None = None,
+    ) -> pd.DataFrame:
         """Measure one optimizer's speed-up over another, from runs that had the same random draws.
 
         Parameters
@@ -211,18 +274,20 @@ class Result:
             The labels of the two optimizers.
         y : str, optional
             What to compare, with the same default as in `fit`. Less is better.
-        **query
-            `where` limits the cells, and ``statistic="mean"`` compares means in place of medians.
-            `over`, a sweep variable or a list of them, puts each side at its own best, as `best` finds it.
-            With `equal` and `at` too, each side is taken where the quantity `equal` has the value `at`.
+        where, statistic
+            As in `fit`.
+        over : str or list of str, optional
+            Sweep variables to tune, which puts each side at its own best, as `best` finds it.
+        equal, at
+            With `over`: each side is taken where the quantity `equal` has the value `at`.
 
         Returns
         -------
         DataFrame
             One row for each pair of cells. `speedup` is the baseline's median divided by the optimizer's,
             with its interval. `ahead` is the share of paired runs in which the optimizer's y is less.
-            With ``over="eta"``, `best_eta` and `baseline_best_eta` hold each side's setting, and `at_edge`
-            and `edges` are as in `best`.
+            With ``over="eta"``, `best_eta` and `baseline_best_eta` hold each side's setting, and `at_edge`,
+            `edges`, `reason`, `taken_eta` and `baseline_taken_eta` are as in `best`.
 
         Examples
         --------
@@ -231,7 +296,8 @@ class Result:
         >>> result.compare("rmsprop", "sgd", over="eta")["edges"].tolist()
         ['eta of sgd']
         """
-        return comparisons.comparison(self.tables, optimizer, baseline, self._query_without_x("compare", y=y, **query))
+        query = self._query(y=y, where=where, statistic=statistic, over=over, equal=equal, at=at)
+        return comparisons.comparison(self.tables, optimizer, baseline, query)
 
     def survival(self, y: str | None = None) -> pd.DataFrame:
         """Give the share of each cell's runs that had not yet arrived, at each step at which one did.
@@ -372,8 +438,18 @@ class Result:
         with claimed(out) as writer:
             save(writer, self.tables)
 
-    def table(self) -> pd.DataFrame:
-        """Give the main columns of the summary as text, as `saddlesim run` prints them.
+    def table(self, columns: Columns | None = None, digits: int | None = None) -> pd.DataFrame:
+        """Give the summary as text. By default it has the main columns, which `saddlesim run` prints.
+
+        Parameters
+        ----------
+        columns : list of str, or dict of str to str, optional
+            The columns to give, in this order: any of the default ones, those of `summary` such as "q90",
+            and parameters such as "optimizer.beta". A statistic comes with its interval, unless an end of
+            that is chosen too. A dict also gives each column its heading.
+        digits : int, optional
+            The significant digits of each estimate. Counts and sweep values stay as they are.
+            By default there are three, or as many as tell an estimate from the ends of its interval.
 
         Returns
         -------
@@ -384,35 +460,67 @@ class Result:
         --------
         >>> result.table().columns.tolist()
         ['optimizer', 'eta', 'runs', 'reached', 'median steps', 'restricted mean']
+        >>> result.table({"optimizer": "method", "q90": "90% quantile"}, digits=2).columns.tolist()
+        ['method', '90% quantile']
         """
-        return text_tables.summary_text(self.tables, self.summary())
+        table, _ = chosen_table(self.tables, columns, digits)
+        return table
 
-    def to_markdown(self) -> str:
+    def to_markdown(self, columns: Columns | None = None, digits: int | None = None) -> str:
         """Give `table` in Markdown.
+
+        Parameters
+        ----------
+        columns, digits
+            As in `table`.
 
         Examples
         --------
         >>> result.to_markdown().splitlines()[0]
         '| optimizer | eta | runs | reached | median steps | restricted mean |'
         """
-        return export.markdown(self.table(), left=columns.LABELS)
+        return export.markdown(*chosen_table(self.tables, columns, digits))
 
-    def to_latex(self) -> str:
-        r"""Give `table` in LaTeX, for the booktabs package.
+    def to_latex(self, columns: Columns | None = None, digits: int | None = None) -> str:
+        r"""Give `table` in LaTeX. It compiles under pdflatex, and needs only the booktabs package.
+
+        Greek letters, accents and signs become commands, and ``$...$`` in a label or a heading is set as
+        mathematics. A character that pdflatex lacks is written as its code point. A table of more than
+        40 rows comes as several tabulars, so that it can go on over pages.
+
+        Parameters
+        ----------
+        columns, digits
+            As in `table`.
 
         Examples
         --------
-        >>> print(result.to_latex().splitlines()[0])
-        \begin{tabular}{lrrrrr}
+        >>> latex = result.to_latex({"optimizer": "method", "eta": r"$\eta$", "median": "steps"}, digits=2)
+        >>> print(*latex.splitlines()[:3], sep="\n")
+        \begin{tabular}{lrr}
+        \toprule
+        method & $\eta$ & steps \\
         """
-        return export.latex(self.table(), left=columns.LABELS)
+        return export.latex(*chosen_table(self.tables, columns, digits))
+
+    def to_toml(self) -> str:
+        """Give the scenario as a TOML file that runs again to the same rows.
+
+        Its first comments say what else it needs, if anything.
+
+        Examples
+        --------
+        >>> 'name = "staib"' in result.to_toml()
+        True
+        """
+        return scenario_file(self.tables).text
 
     def to_html(self) -> str:
         """Give one self-contained page, with the figures, claims, summary, scenario and provenance.
 
         Examples
         --------
-        >>> "<h2>Summary</h2>" in result.to_html()
+        >>> "Summary</h2>" in result.to_html()
         True
         """
         return report_page(self.tables)
@@ -421,7 +529,5 @@ class Result:
         return notebook_view(self.tables)
 
     def __repr__(self) -> str:
-        lines = [self.tables.title] if self.tables.title else []
-        lines.append(self.table().to_string(index=False, max_rows=_MOST_ROWS_IN_REPR))
-        lines += hints(self.tables)
-        return "\n".join(lines)
+        lines = result_lines(self.tables, terminal_width(), _MOST_ROWS_IN_REPR, "use result.table()")
+        return "\n".join(line.plain for line in lines)

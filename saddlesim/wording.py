@@ -1,9 +1,14 @@
 """Numbers as people read them."""
 
+from collections.abc import Iterable
+from decimal import Decimal
+
 import numpy as np
 
 # A number in this range is written in full. The lower end is the least that three digits round to 1000.
 _IN_FULL_FROM, _IN_FULL_BELOW = 999.5, 1e9
+_IN_FULL_FROM_FRACTION = Decimal("0.0001")
+_MOST_EIGENVALUES = 6
 
 
 def number(value: object, digits: int = 3) -> str:
@@ -53,17 +58,28 @@ def _digits_to_tell_apart(*values: float) -> int:
     return 4  # they are all but equal, and more digits would only be noise
 
 
-def with_interval(value: float, low: float, high: float, budget: float | None = None) -> str:
+def significant(value: float, digits: int) -> str:
+    """A number with just so many significant digits, as in "0.50" and "3,400". A missing one is empty."""
+    if value == 0 or not np.isfinite(value):
+        return number(value)
+    rounded = Decimal(f"{value:.{digits - 1}e}")
+    if _IN_FULL_FROM_FRACTION <= abs(rounded) < _IN_FULL_BELOW:
+        return f"{rounded:,f}"
+    return f"{value:.{digits - 1}e}"
+
+
+def with_interval(value: float, low: float, high: float, budget: float | None = None, digits: int | None = None) -> str:
     """An estimate and its interval, as in "512 [480, 560]". An interval that says nothing is left out.
 
     For a time, give its `budget`: an infinite time is then written as beyond it, as in "> 1,000".
+    Without `digits`, there are enough to tell the three numbers apart.
     """
-    digits = _digits_to_tell_apart(value, low, high)
+    enough = digits or _digits_to_tell_apart(value, low, high)
 
     def written(part: float) -> str:
         if part == np.inf and budget:
             return f"> {number(budget)}"
-        return number(part, digits)
+        return significant(part, digits) if digits else number(part, enough)
 
     if value == np.inf and not budget and np.isfinite(low):
         return f"> {number(low)}"
@@ -71,6 +87,23 @@ def with_interval(value: float, low: float, high: float, budget: float | None = 
     if not np.isfinite(value) or np.isnan(low) or low == high or unbounded:
         return written(value)
     return f"{written(value)} [{written(low)}, {written(high)}]"
+
+
+def spectrum(values: Iterable[float]) -> str:
+    """The values, or only the first three and the last two if there are many."""
+    shown = [number(value) for value in values]
+    if len(shown) > _MOST_EIGENVALUES:
+        shown = [*shown[:3], "...", *shown[-2:]]
+    return ", ".join(shown)
+
+
+def accepted_range(low: float, high: float) -> str:
+    """As in "0.8 to 1.25" and "above 2"."""
+    if high == np.inf:
+        return f"above {low:.4g}"
+    if low == -np.inf:
+        return f"below {high:.4g}"
+    return f"{low:.4g} to {high:.4g}"
 
 
 def counted(count: int | np.integer, noun: str) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from saddlesim.analysis.naming import name_of
+from saddlesim.analysis.naming import name_of, with_taken_values
+from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.limits import MAX_DENSE_D
+from saddlesim.present.waiting import why_runs_wait
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
@@ -34,18 +36,24 @@ def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
 
     on_saddle = (tables.column(columns.GRAD_NORM) == 0) & (lambda_min < 0)
     stuck = tables.has_status(columns.CENSORED, columns.COMPLETED) & on_saddle
+    all_stuck = _cells_with_only(tables, stuck)
     yield (
-        _cells_with_only(tables, stuck),
+        all_stuck,
         "every run sits on a saddle, where the gradient is exactly 0. Nothing can move it; add noise or move the start",
+    )
+    yield (
+        _cells_with_any(tables, stuck) & ~all_stuck & tables.complete,
+        "some runs sit on a saddle, where the gradient is exactly 0. Nothing can move them; add noise",
     )
     yield (
         _cells_with_only(tables, tables.has_status(columns.REACHED) & took_no_step),
         "every run takes 0 steps, because the start already meets the stop rule",
     )
-    yield (
-        _cells_with_only(tables, tables.has_status(columns.CENSORED) & ~stuck),
-        "every run is censored; raise max_steps and run again to continue them",
-    )
+    unexplained = _cells_with_only(tables, tables.has_status(columns.CENSORED)) & ~all_stuck
+    if unexplained.any():
+        for applies, cause in why_runs_wait(tables):
+            yield unexplained & applies, f"every run is censored{cause}"
+            unexplained &= ~applies
 
     # The step size cannot be to blame before a step is taken. With random starts, a cell can have both kinds.
     diverged = tables.has_status(columns.DIVERGED)
@@ -67,7 +75,7 @@ def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
 
 def _name_cells(tables: Tables, positions: np.ndarray) -> str:
     first = tables.cells.iloc[positions[0]][tables.keys].dropna().drop(columns.NOISE)
-    name = name_of(first.to_dict())
+    name = name_of(with_taken_values(tables, taken_columns(tables), first.to_dict(), positions[:1]))
     return name if len(positions) == 1 else f"{name} and {len(positions) - 1:,} more"
 
 

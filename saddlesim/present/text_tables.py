@@ -1,23 +1,41 @@
 """The summary, the claims and comparisons as tables of text, for the terminal, a page or a paper."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
+from saddlesim.analysis.naming import taken_heading
+from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import exact, number, percent, with_interval
+from saddlesim.wording import accepted_range, exact, number, percent, significant, with_interval
 
 AT_EDGE = "best at edge of grid"
 WITH_LEAPS = "with leaps"
 VERDICT = "verdict"  # the heading of the column that is shown in colour
-WORD_HEADINGS = (*columns.LABELS, "claim", VERDICT)  # their columns are aligned on the left, and numbers on the right
+REMARK = "remark"
+# Their columns are aligned on the left, and numbers on the right.
+WORD_HEADINGS = (*columns.LABELS, "claim", VERDICT, REMARK, AT_EDGE)
 
 
-def _medians(summary: pd.DataFrame, quantity: str, *, is_time: bool) -> list[str]:
-    names = columns.with_interval(columns.statistic(quantity, columns.MEDIAN))
-    estimates = summary[list(names)].to_numpy()
+def key_headings(tables: Tables) -> list[str]:
+    """The headings of all the columns that may say which cell a row is about, in their order."""
+    headings = list(columns.LABELS)
+    for variable in tables.sweep_variables:
+        headings += [variable, taken_heading(variable)]
+    return headings
+
+
+def median_heading(quantity: str) -> str:
+    return f"median {quantity}"
+
+
+def estimates_text(summary: pd.DataFrame, name: str, *, is_time: bool, digits: int | None = None) -> list[str]:
+    """A statistic of the summary with its interval. A time that never came is written as beyond the budget."""
+    estimates = summary[list(columns.with_interval(name))].to_numpy()
     return [
-        with_interval(value, low, high, budget if is_time else None)
+        with_interval(value, low, high, budget if is_time else None, digits)
         for (value, low, high), budget in zip(estimates, summary[columns.MAX_STEPS], strict=True)
     ]
 
@@ -26,12 +44,28 @@ def _run_count(done: int, wanted: int) -> str:
     return f"{done:,} of {wanted:,}" if done < wanted else f"{done:,}"
 
 
-def summary_text(tables: Tables, summary: pd.DataFrame) -> pd.DataFrame:
-    """The main columns of the summary: the optimizer, the keys that vary, the runs and the medians."""
+def _keys_text(tables: Tables) -> dict[str, list[str]]:
+    cells, taken = tables.cells, taken_columns(tables)
     text = {}
     for key in tables.keys:
-        if key == columns.OPTIMIZER or summary[key].nunique(dropna=False) > 1:
-            text[key] = [exact(value) for value in summary[key]]
+        if key == columns.OPTIMIZER or key in taken or cells[key].nunique(dropna=False) > 1:
+            text[key] = [exact(value) for value in cells[key]]
+        if key in taken:
+            text[taken_heading(key)] = [exact(value) for value in cells[taken[key]]]
+    return text
+
+
+def summary_text(tables: Tables, summary: pd.DataFrame, digits: int | None = None) -> pd.DataFrame:
+    """The main columns of the summary: the optimizer, the keys that vary, the runs and the medians.
+
+    `digits` is the number of significant digits of the estimates.
+    """
+
+    def medians(quantity: str) -> list[str]:
+        name = columns.statistic(quantity, columns.MEDIAN)
+        return estimates_text(summary, name, is_time=quantity in tables.times, digits=digits)
+
+    text = _keys_text(tables)
     if tables.leapt.any():
         text[columns.LEAP] = [exact(error) if error else "exact" for error in summary[columns.LEAP]]
     counts = zip(summary[columns.RUNS], tables.cells[columns.RUNS], strict=True)
@@ -40,28 +74,24 @@ def summary_text(tables: Tables, summary: pd.DataFrame) -> pd.DataFrame:
         text["diverged"] = [f"{count:,}" for count in summary[columns.DIVERGED]]
     if tables.has_stop_rule:
         text["reached"] = [percent(share) for share in summary[columns.REACHED]]
-        text["median steps"] = _medians(summary, columns.STEPS, is_time=True)
-        text["restricted mean"] = [number(mean) for mean in summary[columns.RESTRICTED_MEAN]]
-    for milestone in tables.milestones:
-        text[f"median {milestone}"] = _medians(summary, milestone, is_time=True)
-    for measure in tables.measures:
-        text[f"median {measure}"] = _medians(summary, measure, is_time=False)
+        text[median_heading(columns.STEPS)] = medians(columns.STEPS)
+        means = summary[columns.RESTRICTED_MEAN]
+        text["restricted mean"] = [significant(mean, digits) if digits else number(mean) for mean in means]
+    for quantity in [*tables.milestones, *tables.measures]:
+        text[median_heading(quantity)] = medians(quantity)
     if not tables.times and not tables.measures:
-        text["median f"] = _medians(summary, columns.F, is_time=False)
+        text[median_heading(columns.F)] = medians(columns.F)
     return pd.DataFrame(text)
 
 
-def _accepted(low: float, high: float) -> str:
-    if high == np.inf:
-        return f"above {low:.4g}"
-    if low == -np.inf:
-        return f"below {high:.4g}"
-    return f"{low:.4g} to {high:.4g}"
-
-
-def _measured(value: float, low: float, high: float, *, at_edge: bool, leapt: bool) -> str:
-    text = with_interval(value, low, high) or "none"
-    remarks = [remark for remark, applies in ((AT_EDGE, at_edge), (WITH_LEAPS, leapt)) if applies]
+def measured_text(finding: Any) -> str:
+    """What a row of the table of claims measured, with whatever qualifies it."""
+    text = with_interval(finding.measured, finding.low, finding.high) or "none"
+    remarks = [finding.reason] if finding.reason else []
+    if finding.at_edge:
+        remarks.append(AT_EDGE)
+    if finding.with_leaps:
+        remarks.append(WITH_LEAPS)
     return f"{text} ({', '.join(remarks)})" if remarks else text
 
 
@@ -71,8 +101,8 @@ def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
         (
             f"{finding.claim} ({finding.cells})" if finding.cells else finding.claim,
             finding.predicted,
-            _accepted(finding.accepted_low, finding.accepted_high),
-            _measured(finding.measured, finding.low, finding.high, at_edge=finding.at_edge, leapt=finding.with_leaps),
+            accepted_range(finding.accepted_low, finding.accepted_high),
+            measured_text(finding),
             finding.verdict,
         )
         for finding in claims.itertuples()
@@ -81,14 +111,17 @@ def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
 
 
 def comparison_text(comparison: pd.DataFrame) -> pd.DataFrame:
-    """The keys of each pair of cells, the speed-up with its interval, the share of runs ahead, and any edges."""
+    """The keys of each pair of cells, the speed-up with its interval, the share of runs ahead, and any edges.
+
+    The reasons for missing speed-ups are left out.
+    """
     speedup = list(columns.with_interval(columns.SPEEDUP))
-    text = comparison.drop(
-        columns=[*speedup, columns.AHEAD, columns.AT_EDGE, columns.EDGES, columns.LEAPT], errors="ignore"
-    ).map(exact)
+    settings = comparison.iloc[:, : comparison.columns.get_loc(columns.SPEEDUP)]
+    text = settings.map(exact)
     estimates = comparison[speedup].to_numpy()
     text["speed-up"] = [with_interval(value, low, high) or "unknown" for value, low, high in estimates]
-    text["runs ahead"] = [percent(share) for share in comparison[columns.AHEAD]]
+    if not np.isnan(comparison[columns.AHEAD]).all():
+        text["runs ahead"] = [percent(share) for share in comparison[columns.AHEAD]]
     if columns.AT_EDGE in comparison and comparison[columns.AT_EDGE].any():
         text[AT_EDGE] = comparison[columns.EDGES]
     if columns.LEAPT in comparison:

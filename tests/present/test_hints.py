@@ -29,7 +29,7 @@ def test_runs_that_arrive_need_no_hint():
 def test_a_cell_whose_runs_all_end_alike_gets_one_hint(keys, said):
     result = saddle(**keys)
     (hint,) = hints(result.tables)
-    assert hint.startswith(f"In the cell staib, rmsprop, {said}") and hint in repr(result)
+    assert hint.startswith(f"In the cell staib, rmsprop, {said}") and hint in " ".join(repr(result).split())
 
 
 def test_a_hint_names_the_first_cell_and_counts_the_others():
@@ -73,3 +73,47 @@ def test_runs_that_end_on_a_corner_are_pointed_out():
 def test_a_hessian_that_is_too_large_to_form_is_not_a_corner():
     result = ss.simulate(ss.Formula("sum(x^2)", d=MAX_DENSE_D + 1), ss.SGD(0.1), runs=1, max_steps=1, threads=1)
     assert result.runs["lambda_min"].isna().all() and hints(result.tables) == []
+
+
+def descent(start, stop, max_steps=5000):
+    """Without noise. The minima of this landscape have f = -0.0126."""
+    return saddle(ss.SGD(0.1), noise=None, start=start, stop=stop, max_steps=max_steps, runs=2)
+
+
+@pytest.mark.parametrize(
+    ("run", "said"),
+    [
+        (lambda: descent([0.5, 0], ss.ValueBelow(-0.005), 400), "all but stopped at a saddle"),
+        (lambda: descent([0.5, 0.1], ss.ValueBelow(-1)), "not above f_star"),
+        (lambda: descent([0.5, 0.1], ss.Distance(5)), "come to rest"),
+        (lambda: saddle(ss.RMSProp(0), start=0.1, max_steps=50), "because eta is 0"),
+    ],
+)
+def test_more_steps_are_not_advised_where_they_cannot_help(run, said):
+    (hint,) = hints(run().tables)
+    assert said in hint and "max_steps" not in hint
+
+
+def test_more_steps_are_advised_for_a_descent_that_is_under_way():
+    (hint,) = hints(descent([0.5, 1e-3], ss.ValueBelow(-0.005), 100).tables)
+    assert hint.endswith("raise max_steps and run again to continue them.")
+    assert (descent([0.5, 1e-3], ss.ValueBelow(-0.005)).runs["status"] == "reached").all()
+
+
+def test_a_step_that_hops_over_the_goal_is_called_too_large():
+    result = ss.simulate(
+        ss.Quadratic([1]), ss.SGD("eta"), sweep={"eta": [0.5, 2]}, start=1, stop=ss.FirstOrder(0.01), max_steps=99
+    )
+    (hint,) = hints(result.tables)
+    assert "eta = 2, every run is censored, though a smaller eta arrives" in hint
+
+
+def test_noise_that_misses_the_way_out_is_pointed_out():
+    (hint,) = hints(saddle(noise=ss.Gaussian([1, 0]), max_steps=500).tables)
+    assert "a coordinate is still exactly 0" in hint
+
+
+def test_the_octopus_waits_for_ever_in_some_runs_or_in_all():
+    changes = {"d": [7], "runs": 256, "max_steps": 5000, "where": "optimizer == 'gradient descent'", "claim": []}
+    (hint,) = hints(ss.run("octopus", set=changes).tables)
+    assert "some runs sit on a saddle" in hint

@@ -1,9 +1,12 @@
+import inspect
+
 import numpy as np
 import pytest
 from support import saddle
 
 import saddlesim as ss
-from saddlesim.wording import exact, number, percent, with_interval
+from saddlesim.present.hints import hints
+from saddlesim.wording import exact, number, percent, significant, with_interval
 
 
 @pytest.mark.parametrize(
@@ -40,3 +43,72 @@ def test_the_table_holds_each_cells_median_or_its_budget():
     assert (quick["eta"], quick["runs"], quick["reached"]) == ("0.01", "33", f"{reached:.0%}")
     assert quick["median steps"].startswith(f"{median:,.0f} [")
     assert (slow["reached"], slow["median steps"], slow["restricted mean"]) == ("0%", "> 3,000", "3,000")
+
+
+@pytest.mark.parametrize(
+    ("value", "digits", "text"),
+    [(3434, 2, "3,400"), (0.5, 2, "0.50"), (999.6, 3, "1,000"), (1234.56, 5, "1,234.6"), (-1.26e-7, 2, "-1.3e-07")],
+)
+def test_significant_digits(value, digits, text):
+    assert significant(value, digits) == text
+
+
+@pytest.fixture(scope="module")
+def rescaled():
+    optimizers = [ss.RMSProp("eta", label="plain"), ss.RMSProp("100 * h", label="other"), ss.RMSProp("eta / 10")]
+    return saddle(optimizers, sweep={"eta": [0.02, 0.01, 0.005], "h": [1e-4]}, max_steps=20000)
+
+
+def test_columns_are_chosen_ordered_and_rounded(rescaled):
+    table = rescaled.table(["q90", "optimizer.beta", "f_median", "f_median_low", "landscape", "runs"], digits=2)
+    first, summary = table.iloc[0], rescaled.summary(0.9).iloc[0]
+    assert list(table) == ["q90", "optimizer.beta", "f_median", "f_median_low", "landscape", "runs"]
+    assert first["q90"].startswith(f"{float(f'{summary.q90:.2g}'):,.0f} [")
+    assert float(first["f_median"]) == float(f"{summary.f_median:.2g}")
+    assert first[["optimizer.beta", "landscape", "runs"]].tolist() == ["0.99", "staib", "32"]
+    assert rescaled.to_markdown({"optimizer": "method"}).splitlines()[:3] == ["| method |", "| --- |", "| plain |"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"columns": ["medain"]}, "did you mean 'median'"),
+        ({"columns": []}, "must be a list of names"),
+        ({"columns": 3}, "must be a list of names"),
+        ({"columns": ["eta", "eta"]}, "twice"),
+        ({"digits": 0}, "from 1 to 17"),
+        ({"digits": 2.5}, "from 1 to 17"),
+    ],
+)
+def test_bad_columns_and_digits_are_refused(rescaled, keys, message):
+    with pytest.raises(ss.InputError, match=message):
+        rescaled.to_latex(**keys)
+
+
+def test_a_rescaled_step_is_shown_as_it_was_taken(rescaled):
+    rows = rescaled.table().query("optimizer == 'rmsprop'")
+    assert rows["eta taken"].tolist() == ["0.002", "0.001", "0.0005"]
+    best = rescaled.best("eta", where="optimizer == 'rmsprop'").iloc[0]
+    assert best["taken_eta"] == pytest.approx(best["eta"] / 10)
+    for keys in ({}, {"equal": "steps", "at": 3000}):
+        row = rescaled.compare("rmsprop", "plain", over="eta", **keys).iloc[0]
+        assert row["taken_eta"] == pytest.approx(row["best_eta"] / 10)
+    assert "taken_eta" not in rescaled.compare("plain", "other")
+    short = saddle(ss.RMSProp("eta / 10"), sweep={"eta": [0.02]}, max_steps=5)
+    assert "eta = 0.02, eta taken = 0.002, every run is censored" in hints(short.tables)[0]
+
+
+def test_many_cells_are_summed_up_by_their_best():
+    result = saddle(ss.RMSProp("eta"), sweep={"eta": np.geomspace(0.003, 0.03, 70)}, runs=8)
+    medians = result.runs.groupby("eta")["steps"].median()
+    (row,) = [line.split() for line in repr(result).splitlines() if line.startswith("rmsprop")]
+    assert row[1:3] == ["70", number(medians.min())] and row[-2] == exact(medians.idxmin())
+    assert float(row[-1].replace(",", "")) == pytest.approx(medians.max(), rel=0.01)
+    assert "For all 70 cells" in repr(result)
+
+
+@pytest.mark.parametrize("method", ["fit", "best"])
+def test_a_wrong_keyword_gets_a_suggestion(rescaled, method):
+    with pytest.raises(ss.InputError, match="did you mean 'where'"):
+        getattr(rescaled, method)("eta", were="eta > 0")
+    assert "where" in inspect.signature(getattr(rescaled, method)).parameters

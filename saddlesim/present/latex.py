@@ -1,0 +1,222 @@
+r"""Any text as LaTeX that pdflatex can set with no package.
+
+Only the commands that are listed here are ever written. A character that they cannot set is written as its
+code point, as in [U+4E2D].
+"""
+
+import re
+import unicodedata
+from functools import cache
+from itertools import groupby
+
+lazy from pylatexenc.latexencode import get_builtin_uni2latex_dict
+
+from saddlesim.present.maths import spans
+
+# The commands of mathematics that LaTeX itself defines, by what may follow them.
+_LETTERS = """
+    alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho
+    sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell
+    infty star ast circ top perp dagger prime pm
+"""
+_SYMBOLS = """
+    aleph amalg angle approx asymp bigcap bigcirc bigcup bigtriangledown bigtriangleup bigvee bigwedge bowtie bullet
+    cap cdot cdots cong coprod cup dashv ddagger ddots diamond div doteq dots downarrow Downarrow emptyset equiv
+    exists forall ge geq gets gg hbar hookleftarrow hookrightarrow Im in int langle lceil ldots le leftarrow Leftarrow
+    leftrightarrow Leftrightarrow leq lfloor ll longleftarrow Longleftarrow longleftrightarrow Longleftrightarrow
+    longmapsto longrightarrow Longrightarrow mapsto mid mp nabla ne nearrow neg neq ni not notin nwarrow odot oint
+    ominus oplus oslash otimes parallel partial prec preceq prod propto quad rangle rceil Re rfloor rightarrow
+    Rightarrow rightleftharpoons searrow setminus sim simeq sqcap sqcup sqsubseteq sqsupseteq subset subseteq succ
+    succeq sum supset supseteq surd swarrow times to triangleleft triangleright uparrow Uparrow updownarrow uplus
+    vdash vdots vee Vert vert wedge wp wr arg cos cosh det dim exp inf lim ln log max min Pr sin sinh sup tan tanh
+"""
+_WITH_ARGUMENT = """
+    acute bar ddot dot hat mathbf mathcal mathit mathrm mathsf mathtt overline sqrt tilde vec widehat widetilde
+"""
+# What to write for the commands that would need a package, or that must come in pairs.
+_STAND_INS = {
+    "left": "", "right": "", "dfrac": r"\frac", "operatorname": r"\mathrm", "text": r"\mathrm",
+    "mathbb": r"\mathbf", "boldsymbol": r"\mathbf", "mathscr": r"\mathcal", "varnothing": r"\emptyset",
+    "leqslant": r"\leq", "geqslant": r"\geq", "varkappa": r"\kappa",
+}  # fmt: skip
+_COMMAND = re.compile(r"\\([A-Za-z]+)")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+
+# A formula's shape has a letter for each token: a for what may be a subscript, s for another symbol,
+# c for a command with one argument, f for \frac, and g for a group in braces that has been checked.
+_SCRIPTS = r"(?:'+(?:_[ag])?|\^[ag](?:_[ag])?|_[ag](?:\^[ag]|'+)?)?"
+_SOUND_SHAPE = re.compile(rf"{_SCRIPTS}(?:(?:[asg]|c[ag]|f[ag][ag]){_SCRIPTS})*")
+_INNERMOST_GROUP = re.compile(r"\{([^{}]*)\}")
+
+# Brackets and stars go in braces, since at the start of a row they would be read as options of the \\ before it.
+_TEXT = {
+    "#": r"\#", "$": r"\$", "%": r"\%", "&": r"\&", "_": r"\_", "{": r"\{", "}": r"\}",
+    "[": "{[}", "]": "{]}", "*": "{*}", "`": "{`}", '"': r"\texttt{\char34}",
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "–": "{--}", "—": "{---}", "‐": "-", "‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "¡": "{!`}", "¿": "{?`}",
+    "⁄": "/", "ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ø": r"\o{}", "Ø": r"\O{}",
+    "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "£": r"\pounds{}", "§": r"\S{}", "©": r"\copyright{}",
+    "€": r"\texteuro{}",
+}  # fmt: skip
+# Where pylatexenc has no command, or one for text.
+_MATHS = {
+    "|": "|", "×": r"\times", "÷": r"\div", "·": r"\cdot", "•": r"\bullet", "√": r"\surd", "¬": r"\neg",
+    "→": r"\to", "←": r"\gets", "↑": r"\uparrow", "↓": r"\downarrow", "†": r"\dagger", "‡": r"\ddagger",
+    "°": r"{}^\circ", "′": r"{}^\prime",
+}  # fmt: skip
+_ACCENTS = {
+    "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u", "\u0307": ".",
+    "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0323": "d", "\u0327": "c", "\u0331": "b",
+}  # fmt: skip
+_MATHS_ACCENTS = {
+    "\u0301": "acute", "\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot", "\u0308": "ddot",
+    "\u20d7": "vec",
+}  # fmt: skip
+_SCRIPT_SIGNS = {"<super>": "^", "<sub>": "_"}
+
+_NUMBER = re.compile(
+    r"(?P<bound>[<>] )?(?P<sign>-)?(?:(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?:e(?P<power>[-+]\d+))?|inf)"
+)
+_BETWEEN_NUMBERS = re.compile(r"[\[\], %]*")
+
+
+@cache
+def _shape_of(token: str) -> str:
+    name = token.removeprefix("\\")
+    if token in tuple("{}^_'"):
+        return token
+    if not token.startswith("\\"):
+        if token.isascii() and (token.isalnum() or token in "+-*"):
+            return "a"
+        return "s" if token in "=<>()[]/|,.;:!" else "?"
+    if name in _LETTERS.split():
+        return "a"
+    if name in _SYMBOLS.split() or name in tuple(",;:! {}|%"):
+        return "s"
+    if name in _WITH_ARGUMENT.split():
+        return "c"
+    return "f" if name == "frac" else "?"
+
+
+def _checked_maths(formula: str) -> str | None:
+    """The formula in LaTeX's own commands, or None unless it is sure to compile."""
+    formula = re.sub(r"(?<=\\text)\{[\w ]*\}", lambda words: words[0].replace(" ", r"\ "), formula)
+    formula = _COMMAND.sub(lambda command: _STAND_INS.get(command[1], command[0]), formula)
+    shape = "".join(map(_shape_of, _TOKEN.findall(formula)))
+    while group := _INNERMOST_GROUP.search(shape):
+        if not _SOUND_SHAPE.fullmatch(group[1]):
+            return None
+        shape = f"{shape[: group.start()]}g{shape[group.end() :]}"
+    return formula if shape and _SOUND_SHAPE.fullmatch(shape) else None
+
+
+@cache
+def _symbol(character: str) -> str | None:
+    """A character as mathematics, if it is a Greek letter or a sign that LaTeX has."""
+    if character in _MATHS:
+        return _MATHS[character]
+    command = get_builtin_uni2latex_dict().get(ord(character), "")
+    if maths := re.fullmatch(r"\\ensuremath\{(.*)\}", command):
+        return _checked_maths(maths[1])
+    looks_latin = "GREEK" in unicodedata.name(character, "") and len(command) == 1
+    return rf"\mathrm{{{command}}}" if looks_latin else None
+
+
+def _code_point(character: str) -> str:
+    return f"{{[}}U+{ord(character):04X}{{]}}"
+
+
+def _letter(base: str, marks: str) -> str:
+    """One character with the accents that go on it."""
+    if base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
+        text = rf"\{base}" if marks and base in "ij" else base
+        for mark in marks:
+            text = rf"\{_ACCENTS[mark]}{{{text}}}"
+        return text
+    if not marks and base in _TEXT:
+        return _TEXT[base]
+    if not marks and (symbol := _symbol(unicodedata.normalize("NFC", base))):
+        return f"${symbol}$"
+    if marks:
+        symbol = base if base.isascii() and base.isalpha() else _symbol(base)
+        if symbol and len(marks) == 1 and marks in _MATHS_ACCENTS:
+            return rf"$\{_MATHS_ACCENTS[marks]}{{{symbol}}}$"
+        return _letter(base, "") + "".join(map(_code_point, marks))
+    return base if base.isascii() else _code_point(base)
+
+
+def _on_the_line(text: str) -> str:
+    clusters: list[str] = []
+    for character in text:
+        category = unicodedata.category(character)
+        if category == "Cc" or category.startswith("Z"):
+            clusters.append(" ")
+        elif category == "Cf" or "VARIATION SELECTOR" in unicodedata.name(character, ""):
+            continue  # it is invisible
+        elif character in _TEXT or _symbol(character):
+            clusters.append(character)
+        else:
+            for part in unicodedata.normalize("NFKD", character):
+                if unicodedata.combining(part) and clusters:
+                    clusters[-1] += part
+                else:
+                    clusters.append(part)
+    latex = "".join(_letter(cluster[0], cluster[1:]) for cluster in clusters)
+    return re.sub(r"(?<=-)(?=-)(?!-*\})", "{}", latex)  # so that two hyphens do not become a dash
+
+
+def _script_sign(character: str) -> str:
+    return _SCRIPT_SIGNS.get(unicodedata.decomposition(character).partition(" ")[0], "")
+
+
+def _plain_text(text: str) -> str:
+    parts = []
+    for sign, characters in groupby(text, key=_script_sign):
+        run = "".join(characters)
+        if sign:
+            script = _on_the_line(unicodedata.normalize("NFKC", run))
+            parts.append(rf"\textsuperscript{{{script}}}" if sign == "^" else rf"\textsubscript{{{script}}}")
+        else:
+            parts.append(_on_the_line(run))
+    return "".join(parts)
+
+
+def _as_maths(formula: str) -> str:
+    in_commands = "".join(each if each.isascii() else f"{_symbol(each) or each} " for each in formula)
+    checked = _checked_maths(in_commands)
+    return f"${checked}$" if checked and checked.isprintable() else _plain_text(f"${formula}$")
+
+
+def label(text: str) -> str:
+    r"""A user's text. What stands between dollar signs is set as mathematics, if that is sure to compile.
+
+    Examples
+    --------
+    >>> print(label(r"β² & $\eta_t$"))
+    $\beta$\textsuperscript{2} \& $\eta_t$
+    """
+    return "".join(_as_maths(span.text) if span.is_maths else _plain_text(span.text) for span in spans(text))
+
+
+def _number(match: re.Match[str]) -> str:
+    bound, sign, digits, power = match.group("bound", "sign", "digits", "power")
+    if digits and not (bound or sign or power):
+        return digits
+    size = digits.replace(",", "{,}") if digits else r"\infty"
+    if power:
+        size = f"10^{{{int(power)}}}" if digits == "1" else rf"{size}\times10^{{{int(power)}}}"
+    relation = rf"{{{bound.strip()}}}\," if bound else ""
+    return f"${relation}{sign or ''}{size}$"
+
+
+def entry(text: str) -> str:
+    r"""An entry of a table. If it holds only numbers, they get true minus signs and powers of ten.
+
+    Examples
+    --------
+    >>> print(entry("-0.5 [1e-05, > 1,000]"))
+    $-0.5$ [$10^{-5}$, ${>}\,1{,}000$]
+    """
+    if not _NUMBER.match(text) or not _BETWEEN_NUMBERS.fullmatch(_NUMBER.sub("", text)) or not text.isascii():
+        return label(text)
+    return _NUMBER.sub(_number, text).replace("%", r"\%")

@@ -1,0 +1,97 @@
+"""Why the runs of a cell spent their budget, as far as their last iterates show, and whether more steps can help."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from saddlesim.analysis.grouping import keys_behind
+from saddlesim.storage import columns
+from saddlesim.storage.tables import Tables
+
+_ETA = columns.parameter(columns.OPTIMIZER, "eta")
+_LEVEL = columns.parameter("stop", "f")
+_RADIUS = columns.parameter("stop", "radius")
+_BATCH = columns.parameter(columns.LANDSCAPE, "batch")
+_METHODS_WITH_NOISE = ("noisy_sgd", "perturbed_gd")
+
+_VANISHING_GRADIENT = 1e-10
+_NEGLIGIBLE_SHARE = 1e-12  # of the fall in f, or of the squared distance, that the stop rule still asks for
+
+
+def _of_cells(tables: Tables, name: str) -> np.ndarray:
+    """A column of numbers, which is all NaN if no cell has it."""
+    if name not in tables.cells:
+        return np.full(len(tables.cells), np.nan)
+    return pd.to_numeric(tables.cells[name], errors="coerce").to_numpy(float, na_value=np.nan)
+
+
+def _in_every_run(tables: Tables, rows: np.ndarray) -> np.ndarray:
+    return np.bincount(tables.positions[rows], minlength=len(tables.cells)) == tables.counts
+
+
+def _rests_at_minimum(tables: Tables) -> np.ndarray:
+    """For each row: whether all that is left of its way down is negligible beside what the rule asks."""
+    f, slope, curvature = (tables.column(name) for name in (columns.F, columns.GRAD_NORM, columns.LAMBDA_MIN))
+    level, radius = (_of_cells(tables, name)[tables.positions] for name in (_LEVEL, _RADIUS))
+    with np.errstate(all="ignore"):
+        way_left, fall_left = slope / curvature, slope**2 / (2 * curvature)
+        is_near = (fall_left < _NEGLIGIBLE_SHARE * (f - level)) | (way_left**2 < _NEGLIGIBLE_SHARE * radius**2)
+    return (slope == 0) | ((curvature > 0) & is_near)
+
+
+def _is_noiseless(tables: Tables) -> np.ndarray:
+    cells = tables.cells
+    adds_none = (cells[columns.NOISE] == columns.NO_NOISE) & ~cells[columns.METHOD].isin(_METHODS_WITH_NOISE)
+    return adds_none.to_numpy() & ~(_of_cells(tables, _BATCH) > 0)
+
+
+def _has_zero_coordinate(tables: Tables) -> np.ndarray:
+    """For each row."""
+    assert tables.rows is not None
+    x = tables.rows[columns.X].combine_chunks()
+    rows = pc.list_parent_indices(x).filter(pc.equal(x.flatten(), 0)).to_numpy()
+    return np.bincount(rows, minlength=len(x)) > 0
+
+
+def _smaller_step_arrives(tables: Tables) -> np.ndarray:
+    """For each cell: whether most runs with a smaller eta, on the same problem, arrive within its budget."""
+    cells, eta = tables.cells, _of_cells(tables, _ETA)
+    if np.isnan(eta).all():
+        return np.full(len(cells), False)
+    swept = keys_behind(tables, np.arange(len(cells)), _ETA) - set(columns.LABELS)
+    problem = [name for name in cells if name.startswith(("landscape.", "noise.", "stop."))]
+    same = [key for key in tables.keys if key not in swept] + problem + [columns.D]
+    steps = np.where(tables.has_status(columns.REACHED), tables.column(columns.STEPS), np.inf)
+    medians = pd.Series(steps).groupby(tables.positions).median().reindex(range(len(cells))).to_numpy()
+    found = pd.DataFrame({"eta": eta, "median": np.where(tables.complete, medians, np.inf)})
+    found["series"] = cells.groupby(same, dropna=False).ngroup().to_numpy()
+    soonest_so_far = found.dropna().sort_values("eta").groupby("series")["median"].cummin()
+    return soonest_so_far.reindex(found.index).to_numpy() < _of_cells(tables, columns.MAX_STEPS)
+
+
+def why_runs_wait(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
+    """Each cause, after a flag for each cell. It follows "every run is censored". The first that applies counts."""
+    curves_down = tables.column(columns.LAMBDA_MIN) < 0
+    is_flat = tables.column(columns.GRAD_NORM) < _VANISHING_GRADIENT
+    yield (
+        _of_cells(tables, _LEVEL) <= _of_cells(tables, columns.F_STAR),
+        ", because the stop rule's f is not above f_star, the least value of f; raise it",
+    )
+    yield _of_cells(tables, _ETA) == 0, ", because eta is 0"
+    yield (
+        _is_noiseless(tables) & _in_every_run(tables, curves_down & is_flat),
+        ", and has all but stopped at a saddle, which it may never leave without noise; add noise or move the start",
+    )
+    yield (
+        _in_every_run(tables, _rests_at_minimum(tables)),
+        ", and has come to rest where the stop rule is not met; loosen the rule, add noise or move the start",
+    )
+    yield _smaller_step_arrives(tables), ", though a smaller eta arrives in time; this step is probably too large"
+    yield (
+        _in_every_run(tables, curves_down & _has_zero_coordinate(tables)),
+        ", where f curves down and a coordinate is still exactly 0. If the way out lies along that one, "
+        "add noise to it or move the start; otherwise raise max_steps",
+    )
+    yield np.full(len(tables.cells), True), "; raise max_steps and run again to continue them"

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from support import saddle
+
+import saddlesim as ss
+from saddlesim.present import slope_tables as module
+from saddlesim.present.slope_tables import slope_tables
+
+ETAS = [0.01, 0.005, 0.003]
+
+
+def swept(etas=ETAS, **keys):
+    return saddle(ss.RMSProp("eta"), sweep={"eta": etas}, **keys)
+
+
+def test_a_slope_is_that_of_the_medians_over_the_range_that_it_names():
+    result = swept([*ETAS, 1e-7], max_steps=20000)
+    ((title, rows),) = slope_tables(result.tables)
+    medians = result.runs.query("eta > 1e-6").groupby("eta")["steps"].median()
+    slope = np.polyfit(np.log(medians.index), np.log(medians), 1)[0]
+    assert title == "Slope of median steps against eta, on log axes"
+    assert rows["slope"][0].startswith(f"{slope:.3g} [")
+    assert (rows["range of x"][0], rows["points"][0]) == ("0.003 to 0.01", "3 of 4")
+    assert rows["slope"][0] in repr(result)
+
+
+def test_the_figures_say_what_is_fitted():
+    figure = {"x": "1/eta", "where": "eta > 0.004"}
+    ((title, rows),) = slope_tables(swept(figures=[figure, {**figure, "kind": "slopes"}]).tables)
+    assert "against 1/eta" in title and rows["range of x"][0] == "100 to 200"
+
+
+@pytest.mark.parametrize(
+    "figure", [{"fit": False}, {"x_scale": "linear"}, {"y": "f"}, {"kind": "survival"}, {"y": "1 + (eta - 0.005)^2"}]
+)
+def test_there_is_none_where_a_power_law_makes_no_sense(figure):
+    assert slope_tables(swept(figures=figure).tables) == []
+
+
+def test_a_sweep_that_would_be_slow_to_resample_says_so(monkeypatch):
+    monkeypatch.setattr(module, "_MOST_RUNS", 95)
+    ((title, rows),) = slope_tables(swept().tables)
+    assert rows.empty and "not shown for 96 runs" in title
