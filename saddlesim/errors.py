@@ -26,8 +26,10 @@ def located(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from error.__cause__
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+def unknown(what: str, name: str, known: Iterable[str], otherwise: str = "") -> InputError:
     """The error for a name that does not exist, with the one that was probably meant.
+
+    If none is close, it lists them all, or gives the advice `otherwise`.
 
     Examples
     --------
@@ -38,6 +40,8 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     meant = _probably_meant(name, names)
     if meant is not None:
         advice = f"did you mean {meant!r}?"
+    elif otherwise:
+        advice = otherwise
     elif names:
         advice = f"choose from {', '.join(names)}"
     else:

@@ -1,21 +1,23 @@
 """The commands. Their imports are lazy, so that `--help` is quick."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
 import saddlesim
-lazy from saddlesim.cli.explain import print_critical_points, print_diagnoses
-lazy from saddlesim.cli.listing import print_catalogue
-lazy from saddlesim.cli.printing import print_table
+lazy from saddlesim.cli.critical import print_critical_points
+lazy from saddlesim.cli.explain import print_diagnoses
+lazy from saddlesim.cli.listing import print_catalogue, print_entry
+lazy from saddlesim.cli.new import write_scenario
 lazy from saddlesim.cli.run import reproduce_studies, run_scenario
+lazy from saddlesim.cli.saved import print_comparison, print_result
 lazy from saddlesim.errors import InputError
 lazy from saddlesim.files import write_text
-lazy from saddlesim.present.text_tables import comparison_text
 lazy from saddlesim.running.execution import prepare
 lazy from saddlesim.scenario.changes import parse_settings
 lazy from saddlesim.scenario.grid import expand
+lazy from saddlesim.scenario.queries import Statistic
 lazy from saddlesim.scenario.reading import opened
 lazy from saddlesim.storage.folder import LATEX_FILE, MARKDOWN_FILE, REPORT_FILE
 
@@ -29,7 +31,10 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a key, such as runs=256 or optimizer.eps=1e-4."),
 ]
-QuickOption = Annotated[bool, typer.Option("--quick", help="Use the smaller variant in [quick].")]
+QuickOption = Annotated[
+    bool, typer.Option("--quick", help="Use the smaller variant in [quick], or else fewer runs, cells and steps.")
+]
+AllOption = Annotated[bool, typer.Option("--all", help="Print every cell, however many there are.")]
 ThreadsOption = Annotated[int | None, typer.Option(metavar="N", help="Default: every core.")]
 SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 
@@ -50,6 +55,17 @@ def _options(
 
 
 @app.command()
+def new(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="It must not exist yet.", show_default=False)],
+    model: Annotated[
+        str | None, typer.Option("--from", metavar="NAME", help="Copy this shipped scenario instead.")
+    ] = None,
+) -> None:
+    """Write a commented scenario to start from."""
+    write_scenario(file, model)
+
+
+@app.command()
 def run(
     scenario: ScenarioArgument,
     out: Annotated[
@@ -57,11 +73,20 @@ def run(
     ] = None,
     settings: SetOption = None,
     quick: QuickOption = False,
+    every_cell: AllOption = False,
     threads: ThreadsOption = None,
     scheduler: SchedulerOption = None,
 ) -> None:
     """Run a scenario, print its summary, and save its results and figures."""
-    run_scenario(scenario, out, settings or [], quick=quick, threads=threads, scheduler=scheduler)
+    run_scenario(
+        scenario, out, settings or [], quick=quick, every_cell=every_cell, threads=threads, scheduler=scheduler
+    )
+
+
+@app.command()
+def show(folder: FolderArgument, every_cell: AllOption = False) -> None:
+    """Print saved results, as run does."""
+    print_result(saddlesim.load(folder), folder, every_cell=every_cell)
 
 
 @app.command()
@@ -80,10 +105,12 @@ def reproduce(
 
 
 @app.command()
-def explain(scenario: ScenarioArgument, settings: SetOption = None, quick: QuickOption = False) -> None:
+def explain(
+    scenario: ScenarioArgument, settings: SetOption = None, quick: QuickOption = False, every_cell: AllOption = False
+) -> None:
     """Check a scenario without running it, and say what theory expects."""
     with opened(scenario, parse_settings(settings or []), quick=quick) as given:
-        print_diagnoses(prepare(given))
+        print_diagnoses(prepare(given, to_run=False), every_cell=every_cell)
 
 
 @app.command()
@@ -136,15 +163,31 @@ def compare(
     ] = None,
 ) -> None:
     """Show one optimizer's speed-up over another, from paired runs."""
-    comparison = saddlesim.load(folder).compare(
-        optimizer, baseline, y, over=over or None, equal=equal, at=at, statistic=statistic, where=where
+    result = saddlesim.load(folder)
+    comparison = result.compare(
+        optimizer,
+        baseline,
+        y,
+        over=over or None,
+        equal=equal,
+        at=at,
+        statistic=cast("Statistic", statistic),
+        where=where,
     )
     if comparison.empty:
         raise InputError(f"--where leaves no cell of {optimizer}, or none of {baseline}")
-    print_table(comparison_text(comparison))
+    print_comparison(comparison, result.tables.keys)
 
 
 @app.command("list")
-def list_() -> None:
-    """Show the components with their parameters, and the shipped scenarios."""
-    print_catalogue()
+def list_(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[NAME]", help="A component, a shipped scenario, or a kind such as optimizers."),
+    ] = None,
+) -> None:
+    """Show the components and the shipped scenarios, or describe one."""
+    if name is None:
+        print_catalogue()
+    else:
+        print_entry(name)

@@ -1,93 +1,190 @@
-"""`saddlesim explain` and `saddlesim critical`: what can be said of a scenario without running it."""
+"""`saddlesim explain`: what can be said of a scenario without running it."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from rich.text import Text
 
-from saddlesim.analysis.naming import name_of
-from saddlesim.cli.printing import print_table, print_text
+from saddlesim.analysis.naming import name_of, with_taken_values
+from saddlesim.analysis.taken_values import taken_columns
+from saddlesim.cli.printing import print_lines, print_text
+from saddlesim.present.table_layout import table_lines
+from saddlesim.present.wrapping import paragraph, terminal_width
 from saddlesim.running.plan import Plan
-from saddlesim.scenario.grid import Grid
 from saddlesim.storage import columns
+from saddlesim.storage.manifest import new_manifest
+from saddlesim.storage.tables import Tables
 from saddlesim.theory import Diagnosis, diagnose
-from saddlesim.tools.critical import search
-from saddlesim.wording import exact, number
+from saddlesim.wording import counted, exact, number
 
-MOST_CELLS = 300
-_MOST_EIGENVALUES = 6
-
-
-def _spectrum(values: Iterable[float]) -> str:
-    """The values, or only the first three and the last two if there are many."""
-    shown = [number(value) for value in values]
-    if len(shown) > _MOST_EIGENVALUES:
-        shown = [*shown[:3], "...", *shown[-2:]]
-    return ", ".join(shown)
+_SCREEN = 36  # lines, below the title and the size
+_MOST_CELLS_IN_FULL = 6
+# A prediction takes about 20 ms. The rest of a diagnosis takes a tenth of that, unless d is large.
+_MOST_PREDICTED = 100
+_MOST_EXAMINED = 1000
+_LARGE_D = 32
+_MOST_ROWS = 10
+_MOST_REASONS = 3
+_NUMBERS = re.compile(r"\d[\d.,]*(?:e[-+]\d+)?")
 
 
-def _suggestion(beta: float, eps_window: tuple[float, float] | None) -> str:
-    line = f"suggested: beta = {exact(beta)}"
-    if eps_window is None:
-        return line
-    low, high = eps_window
-    if low < high:
-        return f"{line}, eps between {number(low)} and {number(high)}"
-    return f"{line}; at this eta no eps both settles and escapes fast"
+class _Examined(NamedTuple):
+    name: str
+    optimizer: str
+    diagnosis: Diagnosis
 
 
-def _lines(diagnosis: Diagnosis) -> Iterator[str]:
-    yield f"start: f = {number(diagnosis.f)}, gradient norm {number(diagnosis.grad_norm)}"
-    if diagnosis.hessian is not None:
-        yield f"Hessian's eigenvalues: {_spectrum(diagnosis.hessian)}"
-    if diagnosis.noise is not None:
-        yield f"noise deviations: {_spectrum(diagnosis.noise)}"
-    if diagnosis.preconditioner is not None:
-        constants = f"Gamma = {number(diagnosis.gamma)}, nu = {number(diagnosis.nu)}"
-        yield f"{constants}, eigenvalues of A: {_spectrum(diagnosis.preconditioner)}"
-    if diagnosis.beta is not None:
-        yield _suggestion(diagnosis.beta, diagnosis.eps_window)
-    for column, prediction in diagnosis.predictions.items():
-        if prediction.withheld:
-            yield f"predicted mean {column}: withheld, because {prediction.withheld}"
+def _examine(plan: Plan, positions: Iterable[int], predicted: Container[int]) -> Iterator[_Examined]:
+    tables = Tables(new_manifest(plan.scenario.as_data()), plan.cells)
+    taken = taken_columns(tables)
+    for position in positions:
+        entry = plan.entries[position]
+        labels = {kind: label for kind, label in entry.labels.items() if label != columns.NO_NOISE}
+        name = name_of(with_taken_values(tables, taken, {**labels, **entry.point}, np.array([position])))
+        yield _Examined(name, entry.labels[columns.OPTIMIZER], diagnose(entry.cell, predict=position in predicted))
+
+
+def _by_priority(plan: Plan) -> list[int]:
+    """The cells' positions. Trouble lies at the ends of a sweep, so those come first, and the others at random."""
+    by_series = defaultdict(list)
+    for position, entry in enumerate(plan.entries):
+        by_series[tuple(entry.labels.values())].append(position)
+    random = np.random.default_rng(0)
+    ends = random.permutation([series[end] for series in by_series.values() for end in (0, -1)])
+    return list(dict.fromkeys([*ends.tolist(), *random.permutation(len(plan.entries)).tolist()]))
+
+
+def _cell_lines(cell: _Examined, width: int) -> list[Text]:
+    lines = [Text(), *paragraph(cell.name, width, "bold", hang=4)]
+    for fact in cell.diagnosis.facts():
+        lines += paragraph(fact, width, indent=2, hang=2)
+    for remark in cell.diagnosis.remarks:
+        lines += paragraph(remark, width, "yellow", indent=2, hang=2)
+    return lines
+
+
+def _span(values: Iterable[float | None], written: Callable[[float], str] = number) -> str:
+    """As in "0.1 to 3", or one number if they are all alike. It is empty if none is known."""
+    known = [value for value in values if value is not None and not np.isnan(value)]
+    if not known:
+        return ""
+    least, greatest = written(min(known)), written(max(known))
+    return least if least == greatest else f"{least} to {greatest}"
+
+
+def _sweep_text(plan: Plan) -> str:
+    parts = []
+    for name, values in plan.grid.sweep.items():
+        numbers = [value for value in values if not isinstance(value, str | bool)]
+        if len(values) > 2 and len(numbers) == len(values):
+            parts.append(f"{name} from {_span(numbers, exact)} ({len(values):,} values)")
         else:
-            yield f"predicted mean {column}: {number(prediction.steps)}"
+            parts.append(f"{name} = {' or '.join(map(exact, values))}")
+    return "; ".join(parts)
 
 
-def print_diagnoses(plan: Plan) -> None:
-    """Print the size of a scenario, and what theory says of each cell."""
-    entries = plan.entries
+def _ranges(cells: list[_Examined]) -> Iterator[str]:
+    """Sentences that give the range of each fact over the cells."""
+    found = [cell.diagnosis for cell in cells]
+    hessians = [each.hessian for each in found if each.hessian is not None]
+    noises = [deviation for each in found if each.noise is not None for deviation in each.noise[[0, -1]]]
+    yield f"start: f = {_span(each.f for each in found)}, gradient norm {_span(each.grad_norm for each in found)}"
+    if hessians:
+        least, greatest = (_span(values[end] for values in hessians) for end in (0, -1))
+        yield f"Hessian's eigenvalues: least {least}, greatest {greatest}"
+    if noises:
+        yield f"noise deviations: {_span(noises)}"
+    if betas := _span((each.beta for each in found), exact):
+        yield f"suggested beta: {betas}"
+    windows = [each.eps_window for each in found if each.eps_window is not None]
+    if windows:
+        lows, highs = (_span(window[end] for window in windows) for end in (0, -1))
+        closed = sum(low >= high for low, high in windows)
+        exception = f"; in {counted(closed, 'cell')} no eps both settles and escapes fast" if closed else ""
+        yield f"suggested eps: above {lows}, below {highs}{exception}"
+
+
+def _prediction_table(cells: list[_Examined]) -> pd.DataFrame:
+    """For each optimizer that has any, the range of each predicted time."""
+    by_optimizer = defaultdict(list)
+    for cell in cells:
+        by_optimizer[cell.optimizer].append(cell.diagnosis.predictions)
+    rows = []
+    for optimizer, predictions in by_optimizer.items():
+        spans = {f"predicted mean {time}": _span(each[time].steps for each in predictions) for time in predictions[0]}
+        if any(spans.values()):
+            count = sum(any(not time.withheld for time in each.values()) for each in predictions)
+            rows.append({columns.OPTIMIZER: optimizer, "in cells": f"{count} of {len(predictions)}", **spans})
+    return pd.DataFrame(rows)
+
+
+def _by_kind(sentences: Iterable[tuple[_Examined, str]]) -> list[tuple[int, str, str]]:
+    """Sentences that differ only in their numbers: their count of cells, and the first cell's name and sentence."""
+    kinds: dict[str, dict[str, str]] = defaultdict(dict)
+    for cell, sentence in sentences:
+        kinds[_NUMBERS.sub("", sentence)].setdefault(cell.name, sentence)
+    counts = [(len(by_cell), *next(iter(by_cell.items()))) for by_cell in kinds.values()]
+    return sorted(counts, key=lambda kind: -kind[0])
+
+
+def _prediction_lines(cells: list[_Examined], all_cells: int, width: int) -> list[Text]:
+    if not cells:
+        return []
+    extent = f", and checks of the budget, for a sample of {len(cells)} cells" if all_cells > _MOST_PREDICTED else ""
+    lines = [Text(), *paragraph(f"Predictions{extent}", width, "bold")]
+    table = _prediction_table(cells)
+    lines += table_lines(table.head(_MOST_ROWS), width, [columns.OPTIMIZER])
+    if len(table) > _MOST_ROWS:
+        lines += paragraph(f"... and {counted(len(table) - _MOST_ROWS, 'more optimizer')}", width)
+
+    times = [(cell, time) for cell in cells for time in cell.diagnosis.predictions.values()]
+    reasons = _by_kind((cell, time.withheld) for cell, time in times if time.withheld)
+    commonest = [f"{reason} ({counted(count, 'cell')})" for count, _, reason in reasons[:_MOST_REASONS]]
+    if len(reasons) > _MOST_REASONS:
+        commonest.append(f"and for {counted(len(reasons) - _MOST_REASONS, 'rarer reason')}")
+    if commonest:
+        lines += paragraph(f"Withheld because {'; '.join(commonest)}.", width, hang=2)
+    return lines
+
+
+def _summary_lines(plan: Plan, cells: list[_Examined], width: int) -> list[Text]:
+    lines = paragraph(f"sweep: {_sweep_text(plan)}", width, hang=2) if plan.grid.sweep else []
+    is_sample = len(cells) < len(plan.entries)
+    extent = f"a sample of {len(cells):,} of the cells" if is_sample else f"all {len(cells):,} cells"
+    lines += [Text(), *paragraph(f"Over {extent}", width, "bold")]
+    for sentence in _ranges(cells):
+        lines += paragraph(sentence, width, indent=2, hang=2)
+
+    lines += _prediction_lines([cell for cell in cells if cell.diagnosis.predictions], len(plan.entries), width)
+
+    remarks = _by_kind((cell, remark) for cell in cells for remark in cell.diagnosis.remarks)
+    if remarks:
+        lines.append(Text())
+    for count, name, remark in remarks:
+        place = f"In {count:,} cells, such as {name}" if count > 1 else f"In {name}"
+        lines += paragraph(f"{place}: {remark}", width, "yellow", hang=2)
+    return [*lines, Text(), *paragraph("--all shows every cell, and --set narrows the sweep.", width)]
+
+
+def print_diagnoses(plan: Plan, *, every_cell: bool) -> None:
+    """Print the size of a scenario, and what theory says of each cell. More than a screenful is summed up."""
+    entries, width = plan.entries, terminal_width()
     runs = sum(entry.runs for entry in entries)
     steps = sum(entry.runs * entry.cell.max_steps for entry in entries)
-    print_text(plan.scenario.title, "bold")
+    if plan.scenario.title:
+        print_text(plan.scenario.title, "bold")
     print_text(f"cells: {len(entries):,}; runs: {runs:,}; steps in all: at most {number(steps)}")
-    if len(entries) > MOST_CELLS:
-        print_text(f"{MOST_CELLS} of the cells follow, evenly spread; narrow the sweep with --set to see others.")
-        positions = np.linspace(0, len(entries) - 1, MOST_CELLS).round().astype(int)
-        entries = [entries[position] for position in positions]
-    for entry in entries:
-        diagnosis = diagnose(entry.cell)
-        print_text("\n" + str(entry).removeprefix("the cell "), "bold")
-        print_text("\n".join("  " + line for line in _lines(diagnosis)))
-        for remark in diagnosis.remarks:
-            print_text("  " + remark, "yellow")
-
-
-def _coordinates(x: Iterable[float]) -> str:
-    """With enough digits to be copied into a scenario's `start`."""
-    return "[" + ", ".join(f"{value:.12g}" for value in x) + "]"
-
-
-def print_critical_points(grid: Grid, radius: float, tries: int) -> None:
-    """Search each distinct landscape of a scenario, and print a table of the critical points found."""
-    by_landscape = {entry.cell.landscape: entry for entry in grid.entries}
-    for landscape, entry in by_landscape.items():
-        points = search(landscape, radius, tries, grid.scenario.seed)
-        variables = {name: value for name, value in entry.point.items() if name in landscape.variables()}
-        print_text(name_of({columns.LANDSCAPE: entry.labels[columns.LANDSCAPE], **variables}), "bold")
-        if points.empty:
-            print_text("None was found; try a larger --radius.")
-            continue
-        points["f"] = points["f"].map(number)
-        points["x"] = points["x"].map(_coordinates)
-        points["eigenvalues"] = points["eigenvalues"].map(_spectrum)
-        print_table(points, left=["kind", "x", "eigenvalues"])
+    if every_cell:
+        for cell in _examine(plan, range(len(entries)), predicted=range(len(entries))):
+            print_lines(_cell_lines(cell, width))
+        return
+    positions = _by_priority(plan)
+    most = _MOST_EXAMINED if max(entry.cell.d for entry in entries) <= _LARGE_D else _MOST_PREDICTED
+    cells = list(_examine(plan, sorted(positions[:most]), predicted=set(positions[:_MOST_PREDICTED])))
+    in_full = [line for cell in cells[:_MOST_CELLS_IN_FULL] for line in _cell_lines(cell, width)]
+    fits = len(cells) == 1 or (len(cells) <= _MOST_CELLS_IN_FULL and len(in_full) <= _SCREEN)
+    print_lines(in_full if fits else _summary_lines(plan, cells, width))

@@ -1,15 +1,19 @@
 """`saddlesim list`: the components with their parameters, and the shipped scenarios."""
 
+import inspect
+import itertools
+import json
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
-from saddlesim.cli.printing import print_table, print_text
+from saddlesim.cli.printing import print_text, print_unbroken
 from saddlesim.components.component import Component
-from saddlesim.components.parameters import REQUIRED, ByConvention
-from saddlesim.scenario.catalogue import built_ins, shipped
+from saddlesim.components.parameters import ANY, REQUIRED, ByConvention, Parameter
+from saddlesim.errors import unknown
+from saddlesim.scenario.catalogue import built_ins, plain, shipped
 from saddlesim.wording import exact
 
 _HEADINGS = {
@@ -19,6 +23,21 @@ _HEADINGS = {
     "stop": "Stop rules and milestones",
     "measure": "Measures",
 }
+_SCENARIO = "scenario"
+_TABLE_HEADERS = {
+    "landscape": "[landscape]",
+    "noise": "[noise]",
+    "optimizer": "[[optimizer]]",
+    "stop": "[stop]  # or [[milestone]], to note the step and go on",
+    "measure": "[[measures]]",
+}
+_EXAMPLE_VALUES = {
+    ("quadratic", "curvature"): [1, -0.1],
+    ("formula", "f"): "x1^2 - x2^2 + x2^4",
+    ("softmax_regression", "data"): "moons",
+}
+_EXAMPLE_NUMBER = 0.01  # for any other parameter that is required
+_FIRST_SECTION = re.compile(r"^\w[\w ]*\n-{3,}$", re.MULTILINE)  # of a NumPy-style docstring
 
 
 def _default_text(default: object) -> str:
@@ -33,28 +52,140 @@ def _default_text(default: object) -> str:
     return exact(default) or str(default)  # `exact` has no words for a list
 
 
-def _print_components(components: Iterable[type[Component]]) -> None:
-    rows = []
-    for component in components:
-        first_line = (component.__doc__ or "").splitlines()[0]
-        rows.append((component.name, "", first_line))
-        for key, parameter in component.parameters.items():
-            rows.append((f"  {key}", _default_text(parameter.default), parameter.doc))
-    headings = ["name", "default", "meaning"]
-    print_table(pd.DataFrame(rows, columns=headings), left=headings)
+def _allowed_text(parameter: Parameter[Any]) -> str:
+    interval = [] if parameter.within == ANY else [f"in {parameter.within}"]
+    return " or ".join([*interval, *(f'"{word}"' for word in parameter.words)])
+
+
+def _description(component: type[Component]) -> list[str]:
+    """The paragraphs of its docstring that come before its parameters. The first has its equations."""
+    return _FIRST_SECTION.split(inspect.getdoc(component) or "")[0].strip().split("\n\n")
+
+
+def _shared_parameters(components: Iterable[type[Component]]) -> dict[str, Parameter[Any]]:
+    """Those that all of these components have, with the same default."""
+    first, *others = components
+    return {
+        key: parameter
+        for key, parameter in first.parameters.items()
+        if all(key in other.parameters and other.parameters[key].default == parameter.default for other in others)
+    }
+
+
+def _parameters_text(parameters: dict[str, Parameter[Any]]) -> str:
+    texts = []
+    for key, parameter in parameters.items():
+        default = _default_text(parameter.default)
+        if parameter.default is REQUIRED:
+            texts.append(f"{key} ({default})")
+        else:
+            texts.append(f"{key} = {default}" if default else key)
+    return ", ".join(texts)
+
+
+def _print_kind(kind: str) -> None:
+    components = built_ins()[kind]
+    shared = _shared_parameters(components.values())
+    print_text(_HEADINGS[kind], "bold")
+    if shared:
+        print_text(f"All take: {_parameters_text(shared)}", hang=2)
+    for name, component in components.items():
+        print_text(f"{name}: {_description(component)[0]}", indent=2, hang=4)
+        if own := {key: parameter for key, parameter in component.parameters.items() if key not in shared}:
+            print_text(_parameters_text(own), "dim", indent=6)
 
 
 def _title(scenario: Path) -> str:
     return tomllib.loads(scenario.read_text(encoding="utf-8"))["title"]
 
 
-def print_catalogue() -> None:
-    """Print a table for each kind of built-in component, and one of the shipped scenarios."""
-    for kind, components in built_ins().items():
-        print_text(_HEADINGS[kind], "bold")
-        _print_components(components.values())
-        print_text()
+def _print_scenarios() -> None:
     print_text("Scenarios", "bold")
-    rows = [(name, _title(path)) for name, path in shipped().items()]
-    headings = ["name", "title"]
-    print_table(pd.DataFrame(rows, columns=headings), left=headings)
+    for name, path in shipped().items():
+        print_text(f"{name}: {_title(path)}", indent=2, hang=4)
+
+
+def print_catalogue() -> None:
+    """Print every built-in component with its formula and its parameters' defaults, and the shipped scenarios."""
+    for kind in built_ins():
+        _print_kind(kind)
+        print_text()
+    _print_scenarios()
+    print_text()
+    print_text("`saddlesim list NAME` describes any one of these.")
+
+
+def toml_lines(component: type[Component]) -> list[str]:
+    """The table that puts a component in a scenario, with its step size and whatever is required."""
+    lines = [_TABLE_HEADERS[component.kind], f'name = "{component.name}"']
+    for key, parameter in component.parameters.items():
+        if parameter.default is REQUIRED or (component.name, key) in _EXAMPLE_VALUES:
+            lines.append(f"{key} = {json.dumps(_EXAMPLE_VALUES.get((component.name, key), _EXAMPLE_NUMBER))}")
+        elif key == "eta" and isinstance(parameter.default, float):
+            lines.append(f"{key} = {parameter.default}")
+    return lines
+
+
+def _print_component(component: type[Component]) -> None:
+    print_text(f"{component.name} ({component.kind}; in Python, ss.{component.__name__})", "bold")
+    for text in _description(component):
+        if text.startswith(" "):  # equations, one on each line
+            for line in text.splitlines():
+                print_text(" ".join(line.split()), indent=2, hang=4)
+        else:
+            print_text(text.replace("::", ":"))
+        print_text()
+    for key, parameter in component.parameters.items():
+        allowed = _allowed_text(parameter)
+        print_text(_parameters_text({key: parameter}) + (f"; {allowed}" if allowed else ""), "bold", indent=2, hang=2)
+        print_text(parameter.doc, indent=6)
+    if component.parameters:
+        print_text()
+    print_text("In a scenario:")
+    for line in toml_lines(component):
+        print_unbroken(f"  {line}")
+
+
+def _print_scenario(name: str) -> None:
+    text = shipped()[name].read_text(encoding="utf-8")
+    document = tomllib.loads(text)
+    print_text(f"{name} (scenario): {document['title']}", "bold", hang=2)
+    comment = itertools.takewhile(lambda line: line.startswith("#"), text.splitlines())
+    print_text(" ".join(line.removeprefix("#").strip() for line in comment))
+    print_text()
+    for key in ("landscape", "noise", "optimizer", "stop"):
+        tables = document.get(key, [])
+        labels = [table.get("label", table["name"]) for table in (tables if isinstance(tables, list) else [tables])]
+        if labels:
+            print_text(f"{key}: {'; '.join(labels)}", hang=2)
+    if "sweep" in document:
+        print_text(f"sweep: {', '.join(document['sweep'])}", hang=2)
+    for claim in document.get("claim", []):
+        print_text(f"claim: {claim['text']}", hang=2)
+    print_text()
+    print_text(f"To run it: saddlesim run {name}")
+    print_text(f"To edit a copy: saddlesim new FILE --from {name}")
+
+
+def print_entry(name: str) -> None:
+    """Describe a kind of component, one component, or a shipped scenario. A name such as octopus may be two of them."""
+    wanted = plain(name)
+    kinds = {"milestone": "stop", **{kind: kind for kind in built_ins()}}
+    if wanted.removesuffix("s") == _SCENARIO:
+        _print_scenarios()
+        return
+    if kind := kinds.get(wanted.removesuffix("s")):
+        _print_kind(kind)
+        return
+    everything = [component for of_kind in built_ins().values() for component in of_kind.values()]
+    components = [each for each in everything if wanted in (plain(each.name), plain(each.__name__))]
+    scenarios = [scenario for scenario in shipped() if plain(scenario) == wanted]
+    if not components and not scenarios:
+        known = [*(each.name for each in everything), *shipped(), *kinds, _SCENARIO]
+        raise unknown("name", name, known, otherwise="`saddlesim list` shows them all")
+    for component in components:
+        _print_component(component)
+    if components and scenarios:
+        print_text()
+    for scenario in scenarios:
+        _print_scenario(scenario)

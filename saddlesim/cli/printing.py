@@ -1,47 +1,35 @@
 """Text and tables in the terminal. Users' text is never read as markup or as control codes."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
-from saddlesim.present.text_tables import VERDICT, WORD_HEADINGS
-
-MOST_ROWS = 200
-_WIDTH_WHEN_PIPED = 200
-_CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # all but the newline
-_VERDICT_STYLES = {"holds": "green", "fails": "bold red", "unclear": "yellow", "not tested": "dim"}
+from saddlesim.present.table_layout import table_lines
+from saddlesim.present.text_tables import WORD_HEADINGS
+from saddlesim.present.wrapping import paragraph, printable, terminal_width
 
 
-def _literal(words: object, style: str = "") -> Text:
-    return Text(_CONTROL_CODES.sub(" ", str(words)), style)
-
-
-def _console() -> Console:
+def print_lines(lines: Iterable[Text]) -> None:
+    """Print lines that have been laid out."""
     console = Console(highlight=False)
-    return console if console.is_terminal else Console(highlight=False, width=_WIDTH_WHEN_PIPED)
+    for line in lines:
+        console.print(line, soft_wrap=True)
 
 
-def print_text(words: str = "", style: str = "") -> None:
-    """Print text as it is, in one of Rich's styles, such as "bold"."""
-    _console().print(_literal(words, style), soft_wrap=True)
+def print_text(words: str = "", style: str = "", *, indent: int = 0, hang: int = 0) -> None:
+    """Print a paragraph, as `wrapping.paragraph` lays it out."""
+    print_lines(paragraph(words, terminal_width(), style, indent=indent, hang=hang))
 
 
-def print_table(table: pd.DataFrame, left: Collection[str] = WORD_HEADINGS) -> None:
-    """Print a table of text. The columns named in `left` are aligned on the left, and the others on the right."""
-    printed = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for heading in table.columns:
-        printed.add_column(_literal(heading), justify="left" if heading in left else "right", overflow="fold")
-    for row in table.head(MOST_ROWS).to_dict("records"):
-        entries = []
-        for heading, value in row.items():
-            style = _VERDICT_STYLES.get(value, "") if heading == VERDICT else ""
-            entries.append(_literal(value, style))
-        printed.add_row(*entries)
-    _console().print(printed)
-    if len(table) > MOST_ROWS:
-        print_text(f"... and {len(table) - MOST_ROWS:,} more rows")
+def print_unbroken(words: str) -> None:
+    """Print one line, however long, for a path or a command that may be copied."""
+    print_lines([Text(printable(words))])
+
+
+def print_table(
+    table: pd.DataFrame, keys: Sequence[str] = (), left: Collection[str] = WORD_HEADINGS, *, whole: bool = False
+) -> None:
+    """Print a table of text, as `table_layout.table_lines` lays it out."""
+    print_lines(table_lines(table, terminal_width(), keys, left, whole=whole))

@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from saddlesim import api
-from saddlesim.cli.printing import print_table, print_text
+from saddlesim.cli.printing import print_text, print_unbroken
+from saddlesim.cli.saved import print_claims, print_result
 from saddlesim.errors import unknown
-from saddlesim.present.hints import hints
-from saddlesim.present.text_tables import VERDICT, claims_text
+from saddlesim.present.text_tables import VERDICT
 from saddlesim.scenario.catalogue import plain, shipped
 from saddlesim.scenario.changes import parse_settings
 from saddlesim.scenario.reading import locate
@@ -23,27 +23,24 @@ def _folder_name(scenario_name: str, quick: bool) -> str:
     return f"{scenario_name}-quick" if quick else scenario_name
 
 
-def _print_claims(claims: pd.DataFrame) -> None:
-    if not claims.empty:
-        print_text()
-        print_table(claims_text(claims))
-
-
 def run_scenario(
-    scenario: str, out: Path | None, settings: list[str], *, quick: bool, threads: int | None, scheduler: str | None
+    scenario: str,
+    out: Path | None,
+    settings: list[str],
+    *,
+    quick: bool,
+    every_cell: bool,
+    threads: int | None,
+    scheduler: str | None,
 ) -> None:
-    """Run one scenario, print its summary and claims, and save its figures with its results."""
+    """Run one scenario, print its result, and save its figures with it."""
     if out is None:
         out = Path("results", _folder_name(locate(scenario).stem, quick))
     result = api.run(scenario, out, set=parse_settings(settings), quick=quick, threads=threads, scheduler=scheduler)
-    if result.tables.title:
-        print_text(result.tables.title, "bold")
-    print_table(result.table())
-    for hint in hints(result.tables):
-        print_text(hint, "yellow")
-    _print_claims(result.claims())
+    print_result(result, out, every_cell=every_cell)
     files = [RUNS_FILE, SUMMARY_FILE] + [path.name for path in result.save_figures(out)]
-    print_text(f"\nBrackets hold 95% intervals. Saved in {out}: {', '.join(files)}")
+    print_unbroken(f"Saved in {out}:")
+    print_text(", ".join(files), indent=2)
 
 
 def _study_of(scenario_name: str) -> str:
@@ -72,9 +69,10 @@ def reproduce_studies(
         result = api.run(shipped()[name], folder, quick=quick, threads=threads, scheduler=scheduler)
         paths = result.save_figures(figures or folder)
         claims_by_scenario.append(result.claims())
-        print_text(f"{name}: {time.monotonic() - began:.0f} s, {', '.join(map(str, paths))}")
+        print_text(f"{name}: {time.monotonic() - began:.0f} s, {', '.join(map(str, paths))}", hang=2)
     claims = pd.concat(claims_by_scenario, ignore_index=True)
-    _print_claims(claims)
+    print_claims(claims)
     if not claims.empty:
         counts = claims[VERDICT].value_counts()
-        print_text("\n" + "; ".join(f"{verdict}: {count}" for verdict, count in counts.items()))
+        print_text()
+        print_text("; ".join(f"{verdict}: {count}" for verdict, count in counts.items()))

@@ -34,23 +34,26 @@ from saddlesim.theory.passage import passage_time
 lazy from saddlesim.running.progress import progress_bar
 
 
-def prepare(scenario: Scenario) -> Plan:
-    """Plan a scenario, and check everything that can be checked without running it."""
+def prepare(scenario: Scenario, *, to_run: bool = True) -> Plan:
+    """Plan a scenario, and check everything that can be checked without running it.
+
+    Theory's times are slow to work out, so they are left unknown unless the plan is `to_run`.
+    """
     with one_blas_thread():
         plan = Plan(expand(scenario))
         if wants_predictions(scenario):
-            _add_predictions(plan)
+            _add_predictions(plan, to_run)
     if scenario.figure or scenario.claim:
         check_requests(scenario, Tables(new_manifest(scenario.as_data()), plan.cells))
     return plan
 
 
-def _add_predictions(plan: Plan) -> None:
+def _add_predictions(plan: Plan, work_out: bool) -> None:
     """Give the table of cells theory's time for the stop rule and for each milestone."""
     predictions: dict[str, list[float]] = defaultdict(list)
     for entry in plan.entries:
         for time, rule in rules(entry.cell).items():
-            predictions[time].append(passage_time(entry.cell, rule).steps)
+            predictions[time].append(passage_time(entry.cell, rule).steps if work_out else np.nan)
     for time, steps in predictions.items():
         plan.cells[columns.predicted(time)] = steps
 

@@ -14,6 +14,7 @@ from saddlesim.optimizers.adaptive import Adaptive
 from saddlesim.theory import laws
 from saddlesim.theory.local import Local
 from saddlesim.theory.passage import Prediction, passage_time, rule_at
+from saddlesim.wording import exact, number, spectrum
 
 _BUDGET_MARGIN = 2  # a budget should allow this many times the predicted mean
 
@@ -54,6 +55,36 @@ class Diagnosis:
     predictions: dict[str, Prediction] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
+    def facts(self) -> list[str]:
+        """All but the remarks, as `saddlesim explain` prints them. `print(diagnosis)` shows both."""
+        lines = [f"start: f = {number(self.f)}, gradient norm {number(self.grad_norm)}"]
+        if self.hessian is not None:
+            lines.append(f"Hessian's eigenvalues: {spectrum(self.hessian)}")
+        if self.noise is not None:
+            lines.append(f"noise deviations: {spectrum(self.noise)}")
+        if self.preconditioner is not None:
+            constants = f"Gamma = {number(self.gamma)}, nu = {number(self.nu)}"
+            lines.append(f"{constants}, eigenvalues of A: {spectrum(self.preconditioner)}")
+        if self.beta is not None:
+            lines.append(_suggestion(self.beta, self.eps_window))
+        for column, (steps, withheld) in self.predictions.items():
+            value = f"withheld, because {withheld}" if withheld else number(steps)
+            lines.append(f"predicted mean {column}: {value}")
+        return lines
+
+    def __str__(self) -> str:
+        return "\n".join([*self.facts(), *self.remarks])
+
+
+def _suggestion(beta: float, eps_window: tuple[float, float] | None) -> str:
+    line = f"suggested: beta = {exact(beta)}"
+    if eps_window is None:
+        return line
+    low, high = eps_window
+    if low < high:
+        return f"{line}, eps between {number(low)} and {number(high)}"
+    return f"{line}; at this eta no eps both settles and escapes fast"
+
 
 def rules(cell: Cell) -> dict[str, Stop]:
     """The stop rule and the milestones, by the column that each fills."""
@@ -70,7 +101,7 @@ def _add_suggestions(found: Diagnosis, optimizer: Adaptive, here: Iterate) -> No
     least, largest, way_out = curvatures[0], curvatures[-1], axes[:, 0]
     deviation = np.sqrt(max(float(way_out @ here.covariance @ way_out), 0))
     if least < 0 < largest and deviation > 0:
-        found.eps_window = laws.eps_window(eta, largest, deviation, optimizer.eps_inside)
+        found.eps_window = laws.eps_window(eta, float(largest), float(deviation), optimizer.eps_inside)
 
 
 def _add_preconditioner(found: Diagnosis, start: Local, is_adaptive: bool) -> None:
@@ -81,8 +112,8 @@ def _add_preconditioner(found: Diagnosis, start: Local, is_adaptive: bool) -> No
         return
     whitened = start.A @ G @ start.A.T
     found.preconditioner = np.sort(np.linalg.eigvals(start.A).real)
-    found.gamma = np.trace(whitened)
-    found.nu = max(np.linalg.eigvalsh(whitened)[0], 0)
+    found.gamma = float(np.trace(whitened))
+    found.nu = max(float(np.linalg.eigvalsh(whitened)[0]), 0.0)
     rates, _ = start.modes
     stiffest, limit = rates[-1], start.method.stability_limit
     if stiffest > limit and G.any():
@@ -103,8 +134,11 @@ def _add_noise_and_method(found: Diagnosis, cell: Cell, here: Iterate) -> None:
         _add_preconditioner(found, start, is_adaptive=isinstance(optimizer, Adaptive))
 
 
-def diagnose(cell: Cell) -> Diagnosis:
-    """All that can be said of a cell without running it. `saddlesim.explain` does this for a whole scenario."""
+def diagnose(cell: Cell, *, predict: bool = True) -> Diagnosis:
+    """All that can be said of a cell without running it. `saddlesim.explain` does this for a whole scenario.
+
+    Predictions take most of the time, and are left out unless `predict`.
+    """
     here = cell.first_iterate()
     with np.errstate(all="ignore"):
         found = Diagnosis(float(here.f), float(np.sqrt(here.grad_norm_squared)))
@@ -121,6 +155,8 @@ def diagnose(cell: Cell) -> Diagnosis:
                 found.remarks.append(f"No more can be said: {gap}.")
         if cell.stop is not None and rule_at(cell, cell.stop)(here.x):
             found.remarks.append("The start already meets the stop rule, so every run takes 0 steps.")
+    if not predict:
+        return found
     found.predictions = {column: passage_time(cell, rule) for column, rule in rules(cell).items()}
     longest = max((steps for steps, withheld in found.predictions.values() if not withheld), default=0)
     if cell.max_steps < _BUDGET_MARGIN * longest:

@@ -34,12 +34,10 @@ def test_reproduce_ends_with_the_claims(tmp_path):
 
 
 def test_list_shows_every_component_and_scenario():
-    lines = [line.split() for line in command("list").stdout.splitlines()]
-    first_words = {line[0] for line in lines if line}
-    for components in built_ins().values():
-        assert set(components) <= first_words
-    assert set(shipped()) <= first_words
-    assert ["eps", "1e-08"] in [line[:2] for line in lines]
+    said = command("list").stdout
+    for name in [*(name for components in built_ins().values() for name in components), *shipped()]:
+        assert f"\n  {name}: " in said
+    assert "eps = 1e-08" in said and max(map(len, said.splitlines())) <= 80
 
 
 def test_explain_gives_the_size_and_the_theory(scenario):
