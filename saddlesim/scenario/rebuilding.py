@@ -11,7 +11,7 @@ from saddlesim.errors import InputError
 from saddlesim.scenario.catalogue import built_ins
 from saddlesim.scenario.changes import Document
 from saddlesim.scenario.recording import tidied
-from saddlesim.scenario.schema import COMPONENT_KINDS, Scenario, defaults_of
+from saddlesim.scenario.schema import COMPONENT_KINDS, defaults_of
 from saddlesim.scenario.stand_ins import DATA_DIGEST, stand_in
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -25,7 +25,7 @@ def rebuilt(tables: Tables) -> Document:
     """The scenario's keys, without those that hold their defaults."""
     document: Document = {}
     for key, value in tables.scenario.items():
-        if key == "quick" or value == Scenario.model_fields[key].default:
+        if key == "quick" or value is None:
             continue
         if key == "sweep":
             document[key] = {name: _swept(tables, name, given) for name, given in value.items()}

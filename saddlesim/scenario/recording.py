@@ -30,7 +30,7 @@ class _UnwritableError(Exception):
 
 
 def as_given(scenario: Scenario, sweep: Sweep) -> str:
-    """The scenario in TOML, with no default that was not given.
+    """The scenario in TOML, with no default of a component that was not given.
 
     A default cannot be written out safely: some parameters exclude each other, and in a formula
     a parameter that was given hides a sweep variable of the same name.
@@ -45,7 +45,7 @@ def as_given(scenario: Scenario, sweep: Sweep) -> str:
     data_names = _data_names(scenario)
     document: Document = {}
     for key, value in scenario:
-        if key not in scenario.model_fields_set or key == "quick" or value is None:
+        if key == "quick" or value is None:
             continue
         if key == "sweep":
             document[key] = {name: _swept(given, sweep[name]) for name, given in value.items()}
@@ -57,12 +57,12 @@ def as_given(scenario: Scenario, sweep: Sweep) -> str:
 
 
 def tidied(document: Document) -> Document:
-    """Without its empty keys, and with each of the others in its shortest form."""
+    """Without the keys that are empty or hold their defaults, and with each of the others in its shortest form."""
     tidy: Document = {}
     for key, value in document.items():
         if key == "trace":
             tidy[key] = value or True
-        elif value in ("", [], {}):
+        elif value in ([], Scenario.model_fields[key].default):
             continue
         elif key in (*columns.LABELS, "stop") and len(value) == 1:
             tidy[key] = value[0]
@@ -76,9 +76,10 @@ def tidied(document: Document) -> Document:
 
 
 def description(component: type[Component]) -> str:
-    """The paragraphs of a class's own docstring that come before its sections, on one line."""
-    prose = _FIRST_SECTION.split(inspect.cleandoc(component.__doc__ or ""))[0]
-    return " ".join(prose.split(">>>")[0].split())
+    """What a class's own docstring says before its sections, with a line for each paragraph or indented line."""
+    prose = _FIRST_SECTION.split(inspect.cleandoc(component.__doc__ or ""))[0].split(">>>")[0]
+    unwrapped = re.sub(r"(?<=\S)\n(?=\S)", " ", prose).replace("::\n", ":\n")
+    return "\n".join(line.strip() for line in unwrapped.splitlines() if line.strip())
 
 
 def own_classes(scenario: Scenario) -> dict[str, str]:

@@ -27,11 +27,12 @@ def test_in_the_page_and_the_notebook():
         [ss.RMSProp(0.003, label=label) for label in LABELS],
         title=TITLE,
         claims={"text": LABELS[2], "predicted": "<i>", "between": [0, 1]},
+        figures={"kind": "survival", "caption": TITLE},
     )
     notebook, report = Page(result._repr_html_()), Page(result.to_html())
     for page in (notebook, report):
         assert not page.tags & {"script", "b", "i", "link"}
         assert {TITLE, *LABELS, "fails"} <= set(page.texts)
-    assert report.links and all(link.startswith("data:image/") for link in report.links)
+    assert report.links and all(link.startswith(("data:image/", "#")) for link in report.links)
     assert {"Summary", "Claims", "Scenario", "Provenance"} <= set(report.texts)
     assert any(", numba " in text for text in report.texts)

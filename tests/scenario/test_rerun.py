@@ -104,6 +104,17 @@ def test_changes_are_written_and_defaults_are_not(scenario, tmp_path):
     assert_same_rows(ss.run(written(result.tables, tmp_path)).runs, result.runs)
 
 
+def test_simulate_adds_no_defaults():
+    assert list(scenario_file(saddle().tables).document) == [
+        "runs",
+        "max_steps",
+        "landscape",
+        "noise",
+        "optimizer",
+        "stop",
+    ]
+
+
 def test_a_users_class_is_never_taken_for_a_built_in(tmp_path):
     class Twice(ss.Optimizer, name="sgd"):
         def direction(self, g, here):

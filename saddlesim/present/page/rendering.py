@@ -1,99 +1,112 @@
 """Fills the HTML templates, which escape all text."""
 
-import json
-import mimetypes
-from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections import Counter
 
 import jinja2
+import numpy as np
 import pandas as pd
 
-from saddlesim.analysis.claims import claim_table
+from saddlesim.analysis.claims import claim_table, judge
 from saddlesim.analysis.summary import summarise
-from saddlesim.present import text_tables
+from saddlesim.present.captions import claim_caption, slope_ranges
 from saddlesim.present.hints import hints
+from saddlesim.present.page import overview
+from saddlesim.present.page.best_rows import MARK, best_rows
+from saddlesim.present.page.glossary import terms_in
+from saddlesim.present.page.layout import Group, Row, TextTable, rows_of, text_table
+from saddlesim.present.text_tables import VERDICT, claims_text, summary_text
+from saddlesim.scenario.queries import Claim
+from saddlesim.scenario.rerun import scenario_file
 from saddlesim.storage.folder import SUMMARY_FILE
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
-lazy from saddlesim.present.figures.saving import save_figures  # the notebook's view must not wait for Matplotlib
+lazy from saddlesim.present.page.pictures import pictures, with_maths  # a notebook must not wait for Matplotlib
 
 _MOST_ROWS_IN_NOTEBOOK = 60
-_MOST_ROWS_IN_REPORT = 2000
-_SETTING_HEADINGS = ["key", "value"]
+_MOST_ROWS_IN_REPORT = 10_000  # a browser takes seconds to lay these out
+_MOST_ROWS_AT_A_GLANCE = 30  # with more, the best rows are also gathered in a table of their own
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    loader=jinja2.PackageLoader(__package__, "."),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
 )
-_TEMPLATES.globals["summary_file"] = SUMMARY_FILE
-
-
-def _findings(tables: Tables, most_rows: int) -> dict[str, object]:
-    """The variables that both templates use."""
-    return {
-        "title": tables.title,
-        "summary": text_tables.summary_text(tables, summarise(tables)),
-        "claims": text_tables.claims_text(claim_table(tables)),
-        "hints": hints(tables),
-        "most_rows": most_rows,
-        "left": [*text_tables.WORD_HEADINGS, *_SETTING_HEADINGS],
-    }
-
-
-def _setting_text(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, dict):
-        return ", ".join(f"{key} = {json.dumps(item, ensure_ascii=False)}" for key, item in value.items())
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _settings_table(settings: Iterable[tuple[str, object]]) -> pd.DataFrame:
-    return pd.DataFrame([(key, _setting_text(value)) for key, value in settings], columns=_SETTING_HEADINGS)
-
-
-def _scenario_settings(scenario: Mapping[str, object]) -> Iterator[tuple[str, object]]:
-    """Each sweep variable, component, condition, figure and claim is a setting of its own."""
-    for key, value in scenario.items():
-        if value is None or key in ("title", "quick"):
-            continue
-        if key == "sweep" and isinstance(value, dict):
-            for name, values in value.items():
-                yield f"sweep.{name}", values
-        elif key != "start" and isinstance(value, list) and all(isinstance(item, dict | str) for item in value):
-            for item in value:
-                yield key, item
-        else:
-            yield key, value
-
-
-def _provenance(manifest: Manifest) -> Iterator[tuple[str, object]]:
-    """One setting for each run into the folder, named by its time."""
-    yield "format", manifest["format"]
-    for run in manifest["history"]:
-        work = "" if run["computed"] is None else f"computed {run['computed']:,} runs "
-        versions = ", ".join(f"{package} {version}" for package, version in run["versions"].items())
-        yield run["written"], f"{work}on {run['processor']}, with numerics {run['numerics']}, {versions}"
-
-
-def _data_url(path: Path) -> str:
-    media_type, _ = mimetypes.guess_type(path)
-    return f"data:{media_type};base64,{b64encode(path.read_bytes()).decode()}"
+_TEMPLATES.globals.update(summary_file=SUMMARY_FILE, mark=MARK, verdict_heading=VERDICT)
+_TEMPLATES.filters["maths"] = lambda label: with_maths(label)
 
 
 def notebook_view(tables: Tables) -> str:
-    """The title, the summary, its hints and the claims, as a fragment of HTML."""
-    return _TEMPLATES.get_template("notebook.html").render(_findings(tables, _MOST_ROWS_IN_NOTEBOOK))
+    """The title, the summary, its hints and the claims, as a fragment of HTML with no colours of its own."""
+    summary = summarise(tables)
+    best, text = best_rows(tables, summary), summary_text(tables, summary)
+    claims = claims_text(claim_table(tables))
+    return _TEMPLATES.get_template("notebook.html").render(
+        title=tables.title,
+        summary=text_table(text[:_MOST_ROWS_IN_NOTEBOOK], best.flags[:_MOST_ROWS_IN_NOTEBOOK]),
+        cell_count=len(text),
+        best_meaning=best.meaning,
+        hints=hints(tables),
+        claims=text_table(claims[:_MOST_ROWS_IN_NOTEBOOK]),
+        finding_count=len(claims),
+    )
 
 
 def report_page(tables: Tables) -> str:
     """A whole page, with its figures inside it. It loads nothing and runs no script."""
-    with TemporaryDirectory() as folder:
-        figures = {path.stem: _data_url(path) for path in save_figures(tables, Path(folder))}
+    scenario, summary = scenario_file(tables), summarise(tables)
+    best, text = best_rows(tables, summary), summary_text(tables, summary)
+    shown = best.flags | (np.arange(len(text)) < _MOST_ROWS_IN_REPORT)
+    has_best_table = best.are_tuned and len(text) > _MOST_ROWS_AT_A_GLANCE
+    claims, verdicts = _claims(tables)
     return _TEMPLATES.get_template("report.html").render(
-        _findings(tables, _MOST_ROWS_IN_REPORT),
-        figures=figures,
-        scenario=_settings_table(_scenario_settings(tables.scenario)),
-        provenance=_settings_table(_provenance(tables.manifest)),
+        title=tables.title or "saddlesim report",
+        opening=overview.opening(tables),
+        statement=overview.statement(tables, scenario.document),
+        hints=hints(tables),
+        pictures=pictures(tables),
+        claims=claims,
+        verdicts=verdicts,
+        slopes=[],
+        best=text_table(text[best.flags]) if has_best_table else None,
+        best_meaning=best.meaning,
+        summary=text_table(text[shown], best.flags[shown]),
+        cell_count=len(text),
+        shown_count=int(shown.sum()),
+        most_rows=_MOST_ROWS_IN_REPORT,
+        terms_in=terms_in,
+        components=list(overview.definitions(tables, scenario.document)),
+        scenario=scenario,
+        results_format=tables.manifest["format"],
+        provenance=_provenance(tables.manifest),
     )
+
+
+def _claims(tables: Tables) -> tuple[TextTable | None, Counter[str]]:
+    """A group of rows for each claim, with a row for each series; and how often each verdict was given."""
+    groups, verdicts, headings = [], Counter[str](), []
+    for keys in tables.scenario["claim"]:
+        claim = Claim.read(keys)
+        findings, ranges = judge(tables, claim), slope_ranges(tables, claim)
+        text = claims_text(pd.DataFrame(findings)).drop(columns="claim")
+        text.insert(0, "series", [finding.cells for finding in findings])
+        text["measured"] = [
+            f"{measured}\n{ranges[finding.cells]}" if finding.cells in ranges else measured
+            for measured, finding in zip(text["measured"], findings, strict=True)
+        ]
+        groups.append(Group(rows_of(text), claim.text, claim_caption(tables, claim)))
+        verdicts.update(finding.verdict for finding in findings)
+        headings = list(text.columns)
+    return (TextTable(headings, groups, word_headings=headings) if groups else None), verdicts
+
+
+def _provenance(manifest: Manifest) -> TextTable:
+    """One row for each run into the folder."""
+    rows = []
+    for run in manifest["history"]:
+        computed = "unknown" if run["computed"] is None else f"{run['computed']:,}"
+        versions = ", ".join(f"{package} {version}" for package, version in run["versions"].items())
+        rows.append(Row([run["written"], computed, run["processor"], f"numerics {run['numerics']}, {versions}"]))
+    headings = ["time", "runs computed", "processor", "versions"]
+    return TextTable(headings, [Group(rows)], word_headings=headings)

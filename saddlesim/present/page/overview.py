@@ -1,0 +1,151 @@
+"""The page's statement of what was run, and its definitions of the components."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from saddlesim.components.component import Component
+from saddlesim.present.captions import listed
+from saddlesim.scenario.catalogue import built_ins
+from saddlesim.scenario.changes import Document
+from saddlesim.scenario.recording import description
+from saddlesim.scenario.rerun import tables_of
+from saddlesim.scenario.schema import COMPONENT_KINDS, defaults_of
+from saddlesim.scenario.stand_ins import DATA_DIGEST, FROM_PYTHON, is_stand_in
+from saddlesim.scenario.toml_text import inline
+from saddlesim.storage import columns
+from saddlesim.storage.tables import Tables
+from saddlesim.wording import counted, exact, number
+
+_HEADINGS = {
+    "landscape": "Landscapes",
+    "noise": "Noise",
+    "optimizer": "Optimizers",
+    "stop": "Stop rule",
+    "milestone": "Milestones",
+    "measures": "Measures",
+}
+_IF_ABSENT = {
+    "noise": "None is added. A landscape that draws batches has its own.",
+    "stop": "None: a run takes all of max_steps, unless it diverges.",
+}
+_LONGEST_VALUE = 200  # characters; the scenario has the rest
+_MOST_LISTED_VALUES = 6
+_POINTER_TO_THE_MANUAL = re.compile(r" ?`docs/\S+` [^.]*\.")
+
+
+class Item(NamedTuple):
+    """One line of the statement, such as an optimizer."""
+
+    text: str
+    label: str = ""
+
+
+class Definition(NamedTuple):
+    """A term, with a paragraph on each line of its text."""
+
+    term: str
+    text: str
+
+
+def opening(tables: Tables) -> str:
+    """How much was run, and how the runs ended."""
+    cells = tables.cells
+    optimizers, landscapes = (counted(cells[key].nunique(), key) for key in (columns.OPTIMIZER, columns.LANDSCAPE))
+    swept = f", over a sweep of {listed(tables.sweep_variables)}" if tables.sweep_variables else ""
+    endings = {
+        columns.REACHED: "reached the stop rule",
+        columns.CENSORED: "were censored at max_steps",
+        columns.COMPLETED: "ran to max_steps",
+        columns.DIVERGED: "diverged",
+    }
+    counts = {ending: tables.has_status(status).sum() for status, ending in endings.items()}
+    total = cells[columns.RUNS].sum()
+    counts["are still to be done"] = total - tables.counts.sum()
+    shares = [f"{count:,} {ending}" for ending, count in counts.items() if count]
+    outcome = f"All {shares[0]}" if len(shares) == 1 and total > 1 else f"Of those, {listed(shares)}"
+    return (
+        f"A simulation of {optimizers} on {landscapes}{swept}: {counted(len(cells), 'cell')}, with "
+        f"{counted(total, 'run')}. {outcome}."
+    )
+
+
+def statement(tables: Tables, document: Document) -> dict[str, list[Item]]:
+    """The components, the sweep and the runs, under their headings."""
+    parts = {}
+    for section, heading in _HEADINGS.items():
+        if items := [_component(table) for table in tables_of(document, section)]:
+            parts[heading] = items
+        elif section in _IF_ABSENT:
+            parts[heading] = [Item(_IF_ABSENT[section])]
+    if tables.sweep_variables:
+        parts["Sweep"] = [Item(_values(tables.cells[name]), name) for name in tables.sweep_variables]
+        parts["Sweep"] += [Item(f"Only where {condition}") for condition in document.get("where", [])]
+    if geometry := {key: value for key, value in document.items() if key in ("start", "rotate")}:
+        parts["Start"] = [Item(_settings(geometry))]
+    runs, budget = (_extent(tables.cells[key]) for key in (columns.RUNS, columns.MAX_STEPS))
+    parts["Runs"] = [Item(f"{runs} in each cell, with max_steps of {budget} and the seed {tables.scenario['seed']}")]
+    return parts
+
+
+def _extent(values: pd.Series) -> str:
+    least, most = number(values.min()), number(values.max())
+    return least if least == most else f"{least} to {most}"
+
+
+def _values(column: pd.Series) -> str:
+    values = column.dropna().unique()
+    if len(values) <= _MOST_LISTED_VALUES or column.dtype.kind not in "fi":
+        return ", ".join(map(exact, values))
+    return f"{len(values):,} values from {exact(values.min())} to {exact(values.max())}"
+
+
+def _value(value: object) -> str:
+    if is_stand_in(value):
+        return f"({value[FROM_PYTHON]})"
+    text = value if isinstance(value, str) else inline(value)
+    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "… (in full in the scenario)"
+
+
+def _settings(table: Document) -> str:
+    return ", ".join(f"{key} swept" if value == key else f"{key} = {_value(value)}" for key, value in table.items())
+
+
+def _component(table: Document) -> Item:
+    name = table["name"][FROM_PYTHON] if is_stand_in(table["name"]) else table["name"]
+    settings = _settings({key: value for key, value in table.items() if key not in ("name", "label", DATA_DIGEST)})
+    if "label" not in table:
+        return Item(settings, name)
+    return Item(f"{name}, with {settings}" if settings else name, table["label"])
+
+
+def definitions(tables: Tables, document: Document) -> Iterator[Definition]:
+    """Each class of component that was run, from its docstring."""
+    uses: dict[type[Component], list[Document]] = {}
+    for section, kind in COMPONENT_KINDS.items():
+        for table in tables_of(document, section):
+            if not is_stand_in(table["name"]):
+                uses.setdefault(built_ins()[kind][table["name"]], []).append(table)
+                continue
+            own = tables.manifest.get("own_classes", {}).get(f"{section}.{table['label']}", "")
+            yield Definition(table["label"], f"The author's own {kind}, {table['name'][FROM_PYTHON]}.\n{own}")
+    for built_in, its_tables in uses.items():
+        prose = _POINTER_TO_THE_MANUAL.sub("", description(built_in)).replace("`", "")
+        yield Definition(built_in.name, f"{prose}\n{_parameters(built_in, its_tables, prose)}")
+
+
+def _parameters(built_in: type[Component], its_tables: list[Document], prose: str) -> str:
+    """The meaning of each parameter that was given or that the prose names, with its default if that was used."""
+    named = set(re.findall(r"\w+", prose)) | {key for table in its_tables for key in table}
+    meanings = []
+    for key, parameter in built_in.parameters.items():
+        if key not in named:
+            continue
+        conventions = [table.get("convention", "torch") for table in its_tables if key not in table]
+        defaults = [defaults_of({key: parameter}, convention).get(key) for convention in conventions]
+        used = dict.fromkeys(_value(default) for default in defaults if default is not None)
+        if used or len(conventions) < len(its_tables):
+            meanings.append(f"{key}: {parameter.doc}" + (f" ({' or '.join(used)} unless given)" if used else ""))
+    return ". ".join(meanings) + "." if meanings else ""
