@@ -22,6 +22,8 @@ from saddlesim.scenario.queries import Query
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
+_ROUNDING = 1e-9
+
 
 class Answers:
     """The samples of one query, and their statistics for any of the cells.
@@ -209,6 +211,14 @@ class Curve:
     def leapt(self) -> np.ndarray:
         """For each point, whether a cell behind it leapt."""
         return np.array([self.answers.tables.leapt[cells].any() for cells in self.points])
+
+    def within(self, low: float, high: float) -> Curve | None:
+        """The part of the curve in a range of x, if it has one. A point that misses an end by rounding is in it."""
+        inside = (low * (1 - _ROUNDING) <= self.x) & (self.x <= high * (1 + _ROUNDING))
+        if not inside.any():
+            return None
+        cells = np.concatenate([self.points[point] for point in np.flatnonzero(inside)])
+        return Curve(self.answers, self.name, np.unique(cells))
 
     def ridge_slope(self) -> Estimate:
         """The exponent of the best value of `over` against x. Best values at an end of the grid are left out."""

@@ -1,6 +1,8 @@
 """Which figures a result has, and the files that they go in."""
 
 from saddlesim.analysis.defaults import swept_numbers
+from saddlesim.analysis.keys import OF_A_FILE
+from saddlesim.errors import InputError
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -22,21 +24,27 @@ def default_request(tables: Tables) -> FigureRequest:
     return FigureRequest(kind="scaling" if swept else "survival", panels=panels)
 
 
-def requests_by_file(tables: Tables) -> dict[str, list[FigureRequest]]:
-    """The scenario's figures by the name of their file. Those that share a name are the rows of one file.
+def file_name(request: FigureRequest, name: str | None) -> str:
+    """The name, or else the kind. Only an animation's has a suffix, since its format is not the user's to choose."""
+    return (name or request.kind) + (".gif" if request.kind == "animation" else "")
 
-    Only an animation's name has a suffix, since its format is not the user's to choose.
-    """
+
+def requests_by_file(tables: Tables) -> dict[str, list[FigureRequest]]:
+    """The scenario's figures by the name of their file. Those that share a name are the rows of one file."""
     requests = [FigureRequest.read(keys) for keys in tables.scenario["figure"]] or [default_request(tables)]
     files: dict[str, list[FigureRequest]] = {}
     for request in requests:
-        if request.name:
-            name = request.name
-        elif request.kind in files:
-            name = f"{request.kind}_{len(files) + 1}"
-        else:
-            name = request.kind
-        if request.kind == "animation":
-            name += ".gif"
-        files.setdefault(name, []).append(request)
+        numbered = f"{request.kind}_{len(files) + 1}" if request.kind in files else None
+        files.setdefault(file_name(request, request.name or numbered), []).append(request)
     return files
+
+
+def look_of(requests: list[FigureRequest]) -> FigureRequest:
+    """The heading, size, style and legend of the file that these requests share. Any of them may give each."""
+    look = {}
+    for key in OF_A_FILE:
+        given = [getattr(request, key) for request in requests if getattr(request, key) is not None]
+        if any(value != given[0] for value in given):
+            raise InputError(f"its parts share one file, so they cannot differ in {key}; give it once")
+        look[key] = given[0] if given else None
+    return requests[0].model_copy(update=look)

@@ -6,13 +6,15 @@ from saddlesim.scenario.queries import Claim, FigureKind, FigureRequest, Query
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
-_OF_EVERY_FIGURE = {"kind", "name", "title", "caption", "where", "panels", "x_label", "y_label", "lines"}
+OF_A_FILE = ("heading", "size", "style", "legend")
+_OF_EVERY_FIGURE = {"kind", "name", "title", "caption", "where", "panels", "x_label", "y_label", "lines", *OF_A_FILE}
 _SCALES = {"x_scale", "y_scale"}
 _PREDICTION = {"predicted", "predicted_label"}
 _REFERENCE = {"slope", "slope_label"}
 _SWEPT = {"x", "y", "statistic", "over"} | _SCALES | _PREDICTION
 _OF_FIGURES: dict[FigureKind, set[str]] = {
     "scaling": _SWEPT | _REFERENCE | {"equal", "at", "fit"},
+    "comparison": {"y", "statistic", "over", "equal", "at", "y_scale"},
     "slopes": _SWEPT | _REFERENCE | {"equal", "at"},
     "exponents": (_SWEPT - {"over"}) | {"along", "marks"},
     "ridge": _SWEPT | _REFERENCE | {"over_label", "fit"},
@@ -23,6 +25,12 @@ _OF_FIGURES: dict[FigureKind, set[str]] = {
     "cloud": set(),
     "animation": set(),
 }
+
+
+def keys_of(kind: FigureKind) -> set[str]:
+    """The keys that a kind of figure can use."""
+    lacking = {"x_label"} if kind == "comparison" else set()  # its rows are labelled one by one
+    return (_OF_EVERY_FIGURE - lacking) | _OF_FIGURES[kind]
 
 
 def check_keys(tables: Tables, query: Query) -> None:
@@ -49,8 +57,8 @@ def _check_figure(figure: FigureRequest) -> None:
     if figure.kind == "trace" and figure.x == columns.STEP:
         del given["x"]
     for key in given:
-        if key not in _OF_EVERY_FIGURE | _OF_FIGURES[figure.kind]:
-            kinds = ", ".join(kind for kind, keys in _OF_FIGURES.items() if key in keys)
+        if key not in keys_of(figure.kind):
+            kinds = ", ".join(kind for kind in _OF_FIGURES if key in keys_of(kind))
             raise InputError(f"kind {figure.kind!r} cannot use {key}, which is for {kinds}")
     for key in ("slope", "predicted"):
         if f"{key}_label" in given and key not in given:

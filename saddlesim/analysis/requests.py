@@ -4,6 +4,7 @@ import re
 
 from saddlesim.analysis.bands import require_trace
 from saddlesim.analysis.defaults import default_x
+from saddlesim.analysis.figure_files import look_of, requests_by_file
 from saddlesim.analysis.keys import check_keys
 from saddlesim.analysis.samples import Samples, names_of, of_cells, select
 from saddlesim.analysis.traced_formulas import TracedFormula
@@ -13,6 +14,7 @@ from saddlesim.scenario.queries import FigureRequest, Query
 from saddlesim.scenario.schema import Scenario
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
+lazy from saddlesim.analysis.figure_styles import settings_of  # it loads Matplotlib
 
 _PREDICTED_TIME = re.compile(rf"\b{columns.predicted(columns.STEPS)}")  # a milestone's column begins alike
 
@@ -27,6 +29,9 @@ def check_requests(scenario: Scenario, tables: Tables) -> None:
     for number, figure in enumerate(scenario.figure, 1):
         with located(f"figure {number}"):
             check_query(tables, figure)
+    for name, requests in requests_by_file(tables).items() if scenario.figure else ():
+        with located(f"figure {name}"):
+            look_of(requests)
     for number, claim in enumerate(scenario.claim, 1):
         with located(f"claim {number}"):
             check_query(tables, claim)
@@ -85,5 +90,7 @@ def _check_figure(tables: Tables, figure: FigureRequest) -> None:
             raise InputError(f"kind {figure.kind!r} needs d of 2 or more, and a trace with some paths")
     if figure.kind in ("scaling", "slopes") and not (figure.x or default_x(tables, figure.tuned)):
         raise InputError(f"kind {figure.kind!r} needs x, since no {'other ' if figure.over else ''}number is swept")
+    if figure.style:
+        settings_of(figure.style)
     for formula in figure.lines.values():
         of_cells(tables, str(formula))

@@ -1,17 +1,27 @@
 """What a scenario asks of its results: figures and claims. `docs/scenarios.md` explains their keys."""
 
-from typing import Literal, Self
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self, TypedDict, get_args
 
 import pydantic
 from pydantic import Field
 
-from saddlesim.errors import InputError
-from saddlesim.scenario.section import Conditions, Number, Scale, Section, Whole
+from saddlesim.errors import InputError, unknown
+from saddlesim.limits import MAX_FIGURE_INCHES
+from saddlesim.scenario.section import Conditions, Number, Scale, Section, Whole, as_list, read_number
 
 type Statistic = Literal["median", "mean"]
 type FigureKind = Literal[
-    "scaling", "slopes", "exponents", "ridge", "heatmap", "survival", "trace", "paths", "cloud", "animation"
-]
+    "scaling", "comparison", "slopes", "exponents", "ridge", "heatmap",
+    "survival", "trace", "paths", "cloud", "animation",
+]  # fmt: skip
+type NamedWidth = Literal["column", "page"]
+type LegendPlace = Literal[
+    "below", "right",  # outside the panels; the others are Matplotlib's, and inside the first panel
+    "best", "upper left", "upper center", "upper right", "center left", "center", "center right",
+    "lower left", "lower center", "lower right",
+]  # fmt: skip
 type ClaimKind = Literal["value", "ratio", "slope", "ridge", "leap"]
 
 
@@ -19,6 +29,12 @@ def _require(kind: str, **values: object) -> None:
     for key, value in values.items():
         if not value:
             raise InputError(f"kind {kind!r} needs {key}")
+
+
+def _pair(value: object, form: str) -> tuple[float, float]:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise InputError(f"is {value!r}, but must be {form}")
+    return read_number(value[0]), read_number(value[1])
 
 
 class Query(Section):
@@ -77,7 +93,7 @@ class FigureRequest(Query):
     over_label: str | None = None
     x_scale: Scale | None = None
     y_scale: Scale | None = None
-    fit: bool | None = None
+    fit: bool | tuple[float, float] | None = None  # a pair is the range of x to fit over
     predicted: str | None = None
     predicted_label: str | None = None
     slope: Number | None = None
@@ -85,6 +101,52 @@ class FigureRequest(Query):
     along: str | None = None  # the sweep variable that exponents are drawn against
     marks: dict[str, tuple[Number, Number]] = {}
     lines: dict[str, str | float] = {}
+    # These four are about a whole file, which several requests may share.
+    heading: str | None = None  # above all panels; the default is the scenario's title
+    size: NamedWidth | tuple[float, float] | None = None
+    style: list[str | dict[str, Any]] | None = None
+    legend: LegendPlace | bool | None = None
+
+    @pydantic.field_validator("fit", mode="before")
+    @classmethod
+    def _check_fit(cls, fit: object) -> object:
+        if fit is None or isinstance(fit, bool):
+            return fit
+        low, high = _pair(fit, "true, false, or the range of x to fit over, as in [0.001, 0.1]")
+        if not 0 <= low < high:
+            raise InputError(f"is {fit!r}, but must be [low, high], with 0 <= low < high")
+        return low, high
+
+    @pydantic.field_validator("heading", mode="before")
+    @classmethod
+    def _check_heading(cls, heading: object) -> object:
+        return "" if heading is False else heading
+
+    @pydantic.field_validator("size", mode="before")
+    @classmethod
+    def _check_size(cls, size: object) -> object:
+        if size is None or (isinstance(size, str) and size in get_args(NamedWidth.__value__)):
+            return size
+        inches = _pair(size, '"column", "page", or the width and height in inches, as in [3.25, 2.4]')
+        if not all(1 <= side <= MAX_FIGURE_INCHES for side in inches):
+            raise InputError(f"is {size!r}, but each side must be from 1 to {MAX_FIGURE_INCHES} inches")
+        return inches
+
+    @pydantic.field_validator("style", mode="before")
+    @classmethod
+    def _check_style(cls, style: object) -> object:
+        parts = [str(part) if isinstance(part, Path) else part for part in as_list(style)]
+        if not all(isinstance(part, str | dict) for part in parts):
+            raise InputError(f"is {style!r}, but must be a style's name or file, a table of settings, or a list")
+        return parts or None
+
+    @pydantic.field_validator("legend", mode="before")
+    @classmethod
+    def _check_legend(cls, legend: object) -> object:
+        places = get_args(LegendPlace.__value__)
+        if legend is None or isinstance(legend, bool) or legend in places:
+            return legend
+        raise unknown("place", str(legend), places)
 
     @pydantic.model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -96,6 +158,40 @@ class FigureRequest(Query):
 
     def formulas(self) -> dict[str, str | None]:
         return {**super().formulas(), "predicted": self.predicted}
+
+
+class FigureKeys(TypedDict, total=False):
+    """The keys of a `FigureRequest` as they are given in Python, for editors. None stands for a key's default."""
+
+    kind: FigureKind
+    name: str | None
+    where: str | Sequence[str] | None
+    x: str | None
+    y: str | None
+    statistic: Statistic
+    over: str | Sequence[str] | None
+    equal: str | None
+    at: float | None
+    along: str | None
+    panels: str | None
+    title: str | None
+    heading: str | Literal[False] | None
+    caption: str | None
+    x_label: str | None
+    y_label: str | None
+    over_label: str | None
+    x_scale: Scale | None
+    y_scale: Scale | None
+    fit: bool | Sequence[float] | None
+    predicted: str | None
+    predicted_label: str | None
+    slope: float | str | None
+    slope_label: str | None
+    marks: Mapping[str, Sequence[float]] | None
+    lines: Mapping[str, str | float] | None
+    size: NamedWidth | Sequence[float] | None
+    style: str | Path | Mapping[str, Any] | Sequence[str | Path | Mapping[str, Any]] | None
+    legend: LegendPlace | bool | None
 
 
 class Claim(Query):
