@@ -81,6 +81,12 @@ AT_EDGE = "at_edge"  # whether some best value lies at an end of its grid
 EDGES = "edges"  # which ones do, in words
 REASON = "reason"  # why a row has no value; only in tables that have such a row
 
+# Of a figure's numbers, which also have X.
+SERIES = "series"
+Y = "y"
+OVER = "over"  # the variable that a heatmap has up its side
+OF_EVERY_FIGURE = ("panel", "title", SERIES, "x_label", "y_label", X, Y)
+
 _PREDICTED = "predicted_"
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from saddlesim.files import DRAFT_PREFIX
 from saddlesim.notes import note
 from saddlesim.storage import columns
+from saddlesim.storage.csv_files import numbers_file
 from saddlesim.storage.folder import (
     CELLS_FILE,
     DAMAGED_FOLDER,
@@ -63,7 +64,10 @@ def outputs_in(folder: Folder, figure_names: Iterable[str]) -> list[Path]:
     """The figures and reports that have been made from a folder's results. Only an animation's name has a suffix."""
     names = [REPORT_FILE, MARKDOWN_FILE, LATEX_FILE]
     for name in figure_names:
-        names += [name] if name.endswith(".gif") else [name + suffix for suffix in _FIGURE_SUFFIXES]
+        if name.endswith(".gif"):
+            names.append(name)
+        else:
+            names += [*(name + suffix for suffix in _FIGURE_SUFFIXES), numbers_file(folder.path, name).name]
     return [folder.path / name for name in names if (folder.path / name).is_file()]
 
 
