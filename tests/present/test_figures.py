@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from support import saddle
@@ -14,7 +15,6 @@ import saddlesim as ss
 from saddlesim.analysis.figure_files import requests_by_file
 from saddlesim.present.figures.animation import save_gif
 from saddlesim.present.figures.layout import draw_figure
-from saddlesim.present.figures.style import styled
 
 ETAS = [0.003, 0.006, 0.01]
 BETAS = [0.9, 0.99]
@@ -24,6 +24,7 @@ ONE_CELL = "optimizer == 'rmsprop' and eta == 0.01 and beta == 0.9"
 EVERY_KIND = [
     {"kind": "scaling", "x": "eta", "panels": "beta", "predicted": "predicted_steps", "slope": -1},
     {"kind": "scaling", "x": "f - f_star", "over": "eta"},
+    {"kind": "comparison", "over": "eta"},
     {"kind": "slopes", "x": "eta", "lines": {"here": 0.005}},
     {"kind": "heatmap", "x": "eta", "over": "1 - beta"},
     {"kind": "ridge", "x": "beta", "over": "eta"},
@@ -48,9 +49,9 @@ def close_figures():
 
 
 @cache
-def sweep(outcome="usual"):
+def sweep(outcome="usual", every_kind=False):
     methods = [ss.SGD("eta"), ss.RMSProp("eta", beta="beta")]
-    keys = {"sweep": {"eta": ETAS, "beta": BETAS}, "trace": {"points": 40}, "figures": EVERY_KIND}
+    keys = {"sweep": {"eta": ETAS, "beta": BETAS}, "trace": {"points": 40}, "figures": EVERY_KIND if every_kind else []}
     return saddle(methods, **keys, **OUTCOMES[outcome])
 
 
@@ -66,7 +67,8 @@ def medians(column, where):
 
 
 def legend(ax):
-    return [text.get_text() for text in ax.get_legend().get_texts()] if ax.get_legend() else []
+    (box,) = ax.figure.findobj(Legend)
+    return [text.get_text() for text in box.get_texts()]
 
 
 def notes(ax):
@@ -93,6 +95,53 @@ def test_scaling_shows_the_medians_their_intervals_and_their_slope():
     assert ax.get_xscale() == ax.get_yscale() == "log"
     slope, _ = np.polyfit(np.log(ETAS), np.log(steps), 1)
     assert legend(ax)[0].startswith(f"sgd: slope −{-slope:.2f} [")
+    assert ax.get_legend().get_title().get_text() == "slopes for η from 0.003 to 0.01"
+
+
+def test_a_fit_can_be_over_a_part_of_the_range():
+    ax = sweep().plot(x="eta", where=SGD, fit=[0.005, 1])
+    steps = medians("steps", SGD).to_numpy()
+    slope = np.log(steps[2] / steps[1]) / np.log(ETAS[2] / ETAS[1])
+    assert legend(ax)[0].startswith(f"sgd: slope −{-slope:.2f} [") and len(ax.lines[0].get_xdata()) == 3
+    assert ax.get_legend().get_title().get_text() == "slopes for η from 0.006 to 0.01"
+    assert legend(sweep().plot(x="eta", where=SGD, fit=[1, 2])) == ["sgd"]
+
+
+def test_a_comparison_has_a_row_for_each_series_at_its_best():
+    ax = sweep().plot(kind="comparison", over="eta")
+    cells = sweep().runs.fillna({"beta": 0}).groupby(["beta", "eta"])["steps"].median()
+    dots = [line.get_xydata()[0].tolist() for line in ax.lines if line.get_marker() == "o"]
+    assert dots == [[steps, row] for row, steps in enumerate(cells.groupby("beta").min())]
+    assert [text.get_text() for text in ax.get_yticklabels()] == ["sgd", "rmsprop, β = 0.9", "rmsprop, β = 0.99"]
+    best = [f"η = {eta}" for _, eta in cells.groupby("beta").idxmin()]
+    assert [text.get_text() for text in ax.child_axes[0].get_yticklabels()] == best
+    assert legend(sweep("censored").plot(kind="comparison", over="eta")) == ["not reached"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"x": "eta", "y": "eta - 0.005", "y_scale": "log"},
+        {"x": "eta - 0.005", "x_scale": "log"},
+        {"kind": "comparison", "y": "eta - 0.005", "y_scale": "log"},
+        {"kind": "trace", "y": "f + 0.005", "y_scale": "log"},
+        {"kind": "survival", "y": "x2", "x_scale": "log"},
+        {"kind": "heatmap", "x": "eta - 0.005", "over": "beta", "x_scale": "log"},
+    ],
+    ids=str,
+)
+def test_values_that_a_logarithmic_axis_hides_are_noted(keys):
+    assert "of zero or less" in notes(sweep().plot(where=RMSPROP, legend=False, **keys))
+    linear = {key: "linear" if value == "log" else value for key, value in keys.items()}
+    assert not notes(sweep().plot(where=RMSPROP, **linear))
+
+
+def test_a_rescaled_step_is_shown_as_it_was_taken():
+    result = saddle([ss.SGD("eta"), ss.RMSProp("eta / 2")], sweep={"eta": [0.004, 0.008]})
+    ax = result.plot()
+    assert ax.get_xlabel() == "η" and [list(line.get_xdata()) for line in ax.lines] == [[0.004, 0.008], [0.002, 0.004]]
+    assert result.plot(x="eta").get_xlabel() == "swept eta"
+    assert legend(result.plot(kind="survival"))[2:] == ["rmsprop, η = 0.002", "rmsprop, η = 0.004"]
 
 
 def test_scaling_against_a_quantity_of_the_runs():
@@ -107,7 +156,7 @@ def test_predicted_reference_and_vertical_lines():
     (x0, y0), (x1, y1) = line_with(ax, ":")
     assert (x0, x1) == (ETAS[0], ETAS[-1]) and y1 / y0 == pytest.approx((x1 / x0) ** -2)
     assert (y0 * (np.array(ETAS) / x0) ** -2 > medians("steps", SGD)).all()
-    assert legend(ax)[1:] == ["predicted", "slope -2"]
+    assert legend(ax)[1:] == ["predicted", "slope −2"]
 
     ax = sweep().plot(x="eta", where=SGD, lines={"here": "1 / 200"})
     assert_array_equal(line_with(ax, "--")[:, 0], [0.005, 0.005])
@@ -225,7 +274,7 @@ def test_a_cloud_is_the_steps_over_eta_in_an_ellipse_of_two_deviations():
 
 
 def test_an_animation_has_a_dot_on_each_run_in_each_frame(tmp_path):
-    tables, figure = sweep().tables, Figure()
+    tables, figure = sweep(every_kind=True).tables, Figure()
     (panel,) = draw_figure(figure, tables, requests_by_file(tables)["animation.gif"])
     save_gif(figure, [panel], tmp_path / "runs.gif")
     frames = sweep().paths().query(ONE_CELL).groupby("step")
@@ -273,18 +322,17 @@ def test_what_plot_cannot_draw_is_refused(arguments, keys, message):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("outcome", OUTCOMES)
 def test_every_kind_is_saved_without_a_warning_whatever_the_runs_did(outcome, tmp_path):
-    paths = sweep(outcome).save_figures(tmp_path)
-    stills = ["scaling", "scaling_2", "slopes", "heatmap", "ridge", "survival", "trace", "paths", "cloud"]
+    paths = sweep(outcome, every_kind=True).save_figures(tmp_path)
+    stills = ["scaling", "scaling_2", "comparison", "slopes", "heatmap", "ridge", "survival", "trace", "paths", "cloud"]
     assert [path.name for path in paths] == [f"{name}.png" for name in stills] + ["animation.gif"]
-    assert set(tmp_path.iterdir()) == set(paths)
+    assert set(tmp_path.iterdir()) == {*paths, *(tmp_path / f"{name}.csv" for name in stills)}
 
 
 def test_a_saved_figure_is_the_one_that_plot_draws(tmp_path):
     result = saddle()
     (saved,) = result.save_figures(tmp_path)
     figure = result.plot().figure
-    with styled():
-        figure.savefig(tmp_path / "plotted.png")
+    figure.savefig(tmp_path / "plotted.png")
     assert saved.read_bytes() == (tmp_path / "plotted.png").read_bytes()
 
 

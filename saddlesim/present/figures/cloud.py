@@ -4,10 +4,9 @@ import numpy as np
 
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.plane import axis_names, paths_in_plane
-from saddlesim.present.figures.style import LineOptions
+from saddlesim.present.figures.style import LineOptions, ink, thin_line
 from saddlesim.storage import columns
 
-_ELLIPSE = LineOptions(color="black", linewidth=0.8)
 _FEWEST_POINTS = 3  # for an ellipse
 _DEVIATIONS_IN_VIEW = 4
 
@@ -28,13 +27,15 @@ def _preconditioned_gradients(panel: Panel, position: int) -> np.ndarray:
 def draw_cloud(panel: Panel) -> None:
     """Draw A g for each cell's traced steps, with an ellipse at two standard deviations."""
     limit = 0.0
+    outline = LineOptions(color=ink(), linewidth=thin_line())
     for label, position, style in panel.each_cell():
         points = _preconditioned_gradients(panel, position)
         if len(points) < _FEWEST_POINTS:
             panel.write_note("This needs a constant η and a\ntrace of neighbouring steps")
             continue
         across, up = points.T
-        panel.ax.scatter(across, up, s=3, color=style["color"], alpha=0.3, linewidths=0, rasterized=True)
+        panel.ax.scatter(across, up, s=2, color=style["color"], alpha=0.3, linewidths=0, rasterized=True)
+        panel.record(label, across, up)
 
         centre = points.mean(axis=0)
         variances, directions = np.linalg.eigh(np.cov(points.T))
@@ -42,11 +43,11 @@ def draw_cloud(panel: Panel) -> None:
         angles = np.linspace(0, 2 * np.pi, 100)
         circle = np.array([np.cos(angles), np.sin(angles)])
         ellipse = centre[:, np.newaxis] + (2 * directions * deviations) @ circle
-        panel.ax.plot(ellipse[0], ellipse[1], **_ELLIPSE)
+        panel.ax.plot(ellipse[0], ellipse[1], **outline)
 
-        panel.legend.add_mark("two deviations", **_ELLIPSE)
+        panel.legend.add_mark("two deviations", **outline)
         if len(panel.positions) > 1:
-            panel.legend.add_series(label, **style)
+            panel.legend.add_series(label, color=style["color"], linestyle="", marker="o")
         limit = max(limit, _DEVIATIONS_IN_VIEW * deviations.max() + abs(centre).max())
     if limit > 0:
         panel.ax.set(xlim=(-limit, limit), ylim=(-limit, limit), aspect="equal")

@@ -5,13 +5,10 @@ import numpy as np
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
 from saddlesim.analysis.grouping import grouped, series
-from saddlesim.present.figures.labels import escaped
 from saddlesim.present.figures.palette import Palette
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.points import draw_points, mark_leaps
-from saddlesim.present.figures.style import LineOptions
-
-_STAR = LineOptions(linestyle="", marker="*", markersize=10, color="black")
+from saddlesim.present.figures.style import LineOptions, ink, marker_size
 
 
 def draw_exponents(panel: Panel) -> None:
@@ -31,10 +28,14 @@ def draw_exponents(panel: Panel) -> None:
         draw_points(panel, places, slopes, style)
         leapt = np.array([curve.leapt.any() for curve in curves])
         mark_leaps(panel, places[leapt], slopes.value[leapt], style)
-        panel.legend.add_series(panel.label(name, cells[0]), **style)
-        if request.predicted:
-            panel.draw_predicted(places, answers.numbers(request.predicted, firsts), style["color"])
+        label = panel.label(name, cells)
+        panel.legend.add_series(label, **style)
+        predicted = answers.numbers(request.predicted, firsts) if request.predicted else None
+        if predicted is not None:
+            panel.draw_predicted(places, predicted, style["color"])
+        panel.record(label, places, slopes, predicted=predicted)
+    star = LineOptions(linestyle="", marker="*", markersize=marker_size(2.2), color=ink())
     for label, place in request.marks.items():
-        panel.ax.plot(*place, **_STAR)
-        panel.legend.add_mark(escaped(label), **_STAR)
+        panel.ax.plot(*place, **star)
+        panel.legend.add_mark(label, **star)
     panel.label_axes(request.along, f"exponent of {request.x}")

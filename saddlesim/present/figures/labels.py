@@ -1,17 +1,15 @@
-"""The words in a figure: the labels of axes, ticks and series."""
+"""The words in a figure: the labels of axes, panels and series."""
 
 import re
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib import ticker
-from matplotlib.axis import Axis
 
-from saddlesim.analysis.censored import Estimate
+from saddlesim.analysis.taken_values import taken_columns
+from saddlesim.present.maths import spans
 from saddlesim.storage import columns
+from saddlesim.storage.tables import Tables
 from saddlesim.wording import exact
-
-BEFORE_SLOPE = ": slope "  # in a legend, between the name of a series and its fitted exponent
 
 _SYMBOLS = {
     "tau": "τ",
@@ -20,6 +18,7 @@ _SYMBOLS = {
     "beta": "β",
     "beta1": "β₁",
     "beta2": "β₂",
+    "rho": "ρ",
     "sigma": "σ",
     "kappa": "κ",
     columns.LAMBDA_MIN: "least eigenvalue",
@@ -31,12 +30,11 @@ _PHRASES = {
     columns.GRAD_NORM: "gradient norm",
     columns.F: "loss f",
 }
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def escaped(words: object) -> str:
-    """A user's text, which Matplotlib must not read as mathematics."""
-    return str(words).replace("$", r"\$")
+def typeset(label: str) -> str:
+    """A label as Matplotlib must get it, so that only its mathematics is read as such."""
+    return "".join(f"${text}$" if is_maths else text.replace("$", r"\$") for text, is_maths in spans(label))
 
 
 def symbols(formula: str) -> str:
@@ -45,59 +43,30 @@ def symbols(formula: str) -> str:
     words = re.sub(r"\b(optimizer|landscape|noise|stop)\.", "", words)
     words = re.sub("^" + columns.milestone("(.*)"), r"steps to \1", words)
     words = re.sub(r"\w+", lambda word: _SYMBOLS.get(word[0], word[0]), words)
-    return escaped(words.replace(" - ", " − "))
+    return words.replace(" - ", " − ")
 
 
-def axis_label(chosen: str | None, formula: str, statistic: str | None = None) -> str:
-    """The label that the user chose, or else the formula in symbols, after its statistic if it has one."""
-    if chosen:
-        return escaped(chosen)
-    if statistic:
-        return f"{statistic} {symbols(formula)}"
-    return symbols(formula)
+def quantity(tables: Tables, formula: str) -> str:
+    """`symbols`, unless a sweep variable would then pass for a parameter that has other values."""
+    if set(re.findall(r"[\w.]+", formula)).isdisjoint(taken_columns(tables)):
+        return symbols(formula)
+    return f"swept {formula}"
 
 
-def _setting(key: str, value: object) -> str:
+def setting(tables: Tables, key: str, value: object, positions: np.ndarray) -> str:
+    """What these cells have in common, as in "β = 0.9". A parameter is given as it was taken, not as it was swept."""
     if key.endswith("eps_inside"):
         return "ε inside the root" if value else "ε outside the root"
     if key in columns.LABELS:
-        return escaped(value)
-    return f"{symbols(key)} = {escaped(exact(value))}"
+        return str(value)
+    if column := taken_columns(tables).get(key):
+        cells = tables.cells.iloc[positions]
+        taken = cells.loc[cells[key] == value, column].unique()
+        if len(taken) == 1 and np.isfinite(taken[0]):
+            return f"{symbols(key)} = {exact(taken[0])}"
+    return f"{quantity(tables, key)} = {exact(value)}"
 
 
-def caption(name: Mapping[str, object]) -> str:
+def name_in_words(tables: Tables, name: Mapping[str, object], positions: np.ndarray) -> str:
     """The labels and sweep values of a series or a panel, as in "RMSProp, β = 0.9"."""
-    return ", ".join(_setting(key, value) for key, value in name.items())
-
-
-def with_slope(label: str, exponent: Estimate) -> str:
-    """The label, followed by the exponent of a fitted power law and its interval, where there is one."""
-    slope, low, high = exponent
-    if not np.isfinite(slope):
-        return label
-    numbers = f"{slope:.2f}"
-    if np.isfinite(low) and np.isfinite(high):
-        numbers += f" [{low:.2f}, {high:.2f}]"
-    return label + BEFORE_SLOPE + numbers.replace("-", "−")
-
-
-def _log_tick(value: float, _position: int | None = None) -> str:
-    if 0.00999 <= value < 1000:  # the tick at 0.01 may have been rounded down
-        return f"{value:.4g}"
-    mantissa, exponent = f"{value:.3e}".split("e")
-    power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
-    return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}"
-
-
-def label_log_axis(axis: Axis) -> None:
-    """Write the ticks as plain text, and add some between the powers of ten if the range is short."""
-    low, high = sorted(axis.get_view_interval())
-    decades = np.log10(high / low)
-    if decades < 0.6:
-        axis.set_major_locator(ticker.MaxNLocator(4))
-    elif decades < 1.5:
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
-    elif decades < 2.1:
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 3)))
-    axis.set_major_formatter(ticker.FuncFormatter(_log_tick))
-    axis.set_minor_formatter(ticker.NullFormatter())
+    return ", ".join(setting(tables, key, value, positions) for key, value in name.items())

@@ -1,68 +1,119 @@
-"""Places the legends of a figure, and measures the room that they need."""
+"""Gives a figure one legend, wherever one can explain all its panels."""
 
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
 
-from saddlesim.present.figures.labels import BEFORE_SLOPE
+from saddlesim.present.figures.labels import typeset
 from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.wrapping import wrap
+from saddlesim.scenario.queries import LegendPlace
 
-# Where a legend's upper left corner lies, as shares of its panel's width and height.
-_BESIDE = (1.02, 1)
-_BELOW = (-0.08, -0.2)
-
-
-def _need_one_each(panels: list[Panel]) -> bool:
-    """Whether a later panel has fitted slopes, or has series and shares none with the first."""
-    for panel in panels[1:]:
-        labels = panel.legend.series
-        if any(BEFORE_SLOPE in label for label in labels):
-            return True
-        if labels and labels.isdisjoint(panels[0].legend.series):
-            return True
-    return False
+_DROP_BELOW_AXES = 3.4  # in font sizes: past the ticks and the label of x
+_HANDLE_WIDTH = 4  # in font sizes, with the space around it
 
 
-def _merged_entries(panels: list[Panel]) -> dict[str, Line2D]:
-    """The entries of these panels by label, with the series before the marks."""
-    handles = {label: handle for panel in panels for label, handle in panel.legend.handles.items()}
-    marks = {label for panel in panels for label in panel.legend.marks}
-    labels = sorted(handles, key=lambda label: label in marks)
-    return {label: handles[label] for label in labels}
+@dataclass
+class _Contents:
+    handles: list[Line2D]
+    labels: list[str]
+    title: str | None = None
+
+    def of(self, owner: Axes | Figure, **placing: Any) -> Legend:
+        labels = [typeset(label) for label in self.labels]
+        title = typeset(self.title) if self.title else None
+        return owner.legend(self.handles, labels, title=title, alignment="left", **placing)
 
 
-def _place(ax: Axes, entries: dict[str, Line2D], corner: tuple[float, float]) -> None:
-    if entries:
-        ax.legend(list(entries.values()), list(entries), loc="upper left", bbox_to_anchor=corner, borderaxespad=0)
-
-
-def add_legends(tiers: list[list[Panel]], grid_width: int) -> None:
-    """Give each tier of a figure one legend, or one under each panel where the panels differ.
-
-    A tier gets none if those above it already explain all that it shows.
-    """
-    explained: set[str] = set()
-    for panels in tiers:
-        entries = _merged_entries(panels)
-        if _need_one_each(panels):
-            for panel in panels:
-                _place(panel.ax, _merged_entries([panel]), _BELOW)
-        elif not explained.issuperset(entries):
-            top_right = panels[:grid_width][-1]
-            has_colour_bar = panels[0].request.kind == "heatmap"
-            _place(top_right.ax, entries, _BELOW if has_colour_bar else _BESIDE)
-        explained.update(label.partition(BEFORE_SLOPE)[0] for label in entries)
-
-
-def room_for_legends(panels: list[Panel]) -> tuple[float, float]:
-    """In pixels, the width of the widest legend beside these panels, and the height of the tallest below one."""
-    beside, below = 0.0, 0.0
-    for panel in panels:
-        legend = panel.ax.get_legend()
-        if legend is None:
-            continue
-        box = legend.get_window_extent()
-        if legend.get_bbox_to_anchor().x0 > panel.ax.bbox.x1:
-            beside = max(beside, box.width)
+def _with_slopes(panel: Panel) -> _Contents:
+    """The entries of a panel by itself. A range of x that all its slopes share is the title."""
+    entries = panel.legend
+    ranges = {label: fit.range_in_words(panel.x_symbol) for label, fit in entries.fits.items()}
+    is_common = len(set(ranges.values())) == 1
+    labels = []
+    for label in entries.series:
+        if label not in entries.fits:
+            labels.append(label)
+        elif is_common:
+            labels.append(f"{label}: slope {entries.fits[label].in_words()}")
         else:
-            below = max(below, box.height)
-    return beside, below
+            labels.append(f"{label}: slope {entries.fits[label].in_words()}, {ranges[label]}")
+    title = f"slopes for {next(iter(ranges.values()))}" if is_common else None
+    return _Contents([*entries.series.values(), *entries.marks.values()], [*labels, *entries.marks], title)
+
+
+def _merged(panels: list[Panel]) -> _Contents:
+    """The series of all panels, and then their marks."""
+    series = {label: handle for panel in panels for label, handle in panel.legend.series.items()}
+    marks = {label: handle for panel in panels for label, handle in panel.legend.marks.items()}
+    return _Contents([*series.values(), *marks.values()], [*series, *marks])
+
+
+def can_share_a_legend(panels: list[Panel]) -> bool:
+    """Whether each label has one colour and line in all panels, and no two labels of different panels have the same."""
+    owners: dict[object, set[str]] = {}
+    appearances: dict[str, object] = {}
+    for panel in panels:
+        for label, handle in panel.legend.series.items():
+            appearance = to_rgba(handle.get_color()), handle.get_linestyle()
+            if appearances.setdefault(label, appearance) != appearance:
+                return False
+            owners.setdefault(appearance, set()).add(label)
+    return all(any(labels <= panel.legend.series.keys() for panel in panels) for labels in owners.values())
+
+
+def _fit_width(legend: Legend, room: float) -> None:
+    handle_width = _HANDLE_WIDTH * legend.prop.get_size_in_points() * legend.figure.dpi / 72
+    for text in legend.get_texts():
+        wrap(text, room - handle_width)
+    wrap(legend.get_title(), room - handle_width / 2)
+
+
+def _below_figure(figure: Figure, contents: _Contents) -> Legend:
+    """With as few rows as the figure's width allows, and columns of even length."""
+    count = len(contents.labels)
+    for columns in sorted({-(-count // rows) for rows in range(1, count + 1)} - {1}, reverse=True):
+        legend = contents.of(figure, loc="outside lower center", ncols=columns, borderaxespad=0.1)
+        if legend.get_window_extent().width <= 0.98 * figure.bbox.width:
+            return legend
+        legend.remove()
+    legend = contents.of(figure, loc="outside lower center", borderaxespad=0.1)
+    _fit_width(legend, figure.bbox.width)
+    return legend
+
+
+def _of_axes(ax: Axes, contents: _Contents, place: LegendPlace) -> Legend:
+    if place == "right":
+        return contents.of(ax, loc="upper left", bbox_to_anchor=(1.02, 1), borderaxespad=0)
+    if place == "below":
+        drop = _DROP_BELOW_AXES * mpl.rcParams["font.size"]
+        lowered = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
+        return contents.of(ax, loc="upper left", bbox_to_anchor=(0, 0), bbox_transform=lowered, borderaxespad=0)
+    return contents.of(ax, loc=place)
+
+
+def add_panel_legend(panel: Panel, place: LegendPlace) -> Legend | None:
+    """The legend of one panel, with its slopes, on its own axes."""
+    contents = _with_slopes(panel)
+    return _of_axes(panel.ax, contents, place) if contents.labels else None
+
+
+def add_figure_legend(figure: Figure, panels: list[Panel], place: LegendPlace) -> Legend | None:
+    """One legend for all panels. It gives the slopes only if there is one panel."""
+    is_alone = len(panels) == 1
+    contents = _with_slopes(panels[0]) if is_alone else _merged(panels)
+    if not contents.labels:
+        return None
+    if place == "below":
+        return _below_figure(figure, contents)
+    has_room_beside = is_alone and panels[0].request.kind not in ("heatmap", "comparison")
+    if place == "right" and not has_room_beside:
+        return contents.of(figure, loc="outside right center")
+    return _of_axes(panels[0].ax, contents, place)

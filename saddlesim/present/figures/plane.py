@@ -1,10 +1,12 @@
 """Paths over the contours of f, in the plane of the first and last coordinates."""
 
+from typing import Any
+
 import numpy as np
 
 from saddlesim.analysis.bands import paths
 from saddlesim.present.figures.panel import Panel
-from saddlesim.present.figures.style import LineOptions
+from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions, ink, marker_size, paper, thin_line
 from saddlesim.storage import columns
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -12,9 +14,6 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _CONTOUR_QUANTILES = np.linspace(0.1, 0.97, 14) ** 2
 _MOST_PATHS = 16  # for each cell
 _FARTHEST = 1e100  # beyond this, a diverging run would overflow Matplotlib's arithmetic
-_DOT = LineOptions(linestyle="", markeredgecolor="black", markeredgewidth=0.7, zorder=3)
-_START = _DOT | LineOptions(color="white", marker="*", markersize=9)
-_LAST_ITERATE = _DOT | LineOptions(marker="o", markersize=4.5)
 
 
 def axis_names(panel: Panel) -> tuple[str, str]:
@@ -44,7 +43,13 @@ def draw_contours(panel: Panel) -> None:
         levels = np.unique(np.quantile(finite, _CONTOUR_QUANTILES)) if len(finite) else np.empty(0)
         if len(levels) > 1:
             masked = np.ma.masked_invalid(f)
-            ax.contour(across, up, masked, levels=levels, colors="0.75", linewidths=0.6, linestyles="solid", zorder=1)
+            pen: dict[str, Any] = {
+                "colors": GUIDE_COLOUR,
+                "alpha": 0.4,
+                "linewidths": thin_line() / 1.5,
+                "linestyles": "solid",
+            }
+            ax.contour(across, up, masked, levels=levels, zorder=1, **pen)
         ax.set_xlim(across[0], across[-1])
         ax.set_ylim(up[0], up[-1])
 
@@ -56,13 +61,18 @@ def _drawable(coordinate: np.ndarray) -> np.ndarray:
 def draw_paths(panel: Panel) -> None:
     """Draw the traced paths of each cell over the contours, with their starts and last iterates."""
     draw_contours(panel)
+    dot = LineOptions(linestyle="", markeredgecolor=ink(), markeredgewidth=thin_line(), zorder=3)
+    start = dot | LineOptions(color=paper(), marker="*", markersize=marker_size(2.2))
+    last_iterate = dot | LineOptions(marker="o", markersize=marker_size())
     for label, position, style in panel.each_cell():
-        _, across, up = paths_in_plane(panel, position)
+        steps, across, up = paths_in_plane(panel, position)
         across, up = _drawable(across), _drawable(up)
-        panel.ax.plot(across.T, up.T, color=style["color"], linewidth=0.6, alpha=0.65)
-        panel.ax.plot(across[:, -1], up[:, -1], **_LAST_ITERATE | LineOptions(color=style["color"]))
-        panel.ax.plot(across[:, 0], up[:, 0], **_START)
+        panel.ax.plot(across.T, up.T, color=style["color"], linewidth=thin_line() / 1.5, alpha=0.65)
+        panel.ax.plot(across[:, -1], up[:, -1], **last_iterate | LineOptions(color=style["color"]))
+        panel.ax.plot(across[:, 0], up[:, 0], **start)
+        for run, path in enumerate(zip(across, up, strict=True)):
+            panel.record(label, *path, run=run, step=steps)
         if len(panel.positions) > 1:
-            panel.legend.add_series(label, **style)
-    panel.legend.add_mark("start", **_START)
-    panel.legend.add_mark("last iterate", **_LAST_ITERATE)
+            panel.legend.add_series(label, color=style["color"])
+    panel.legend.add_mark("start", **start)
+    panel.legend.add_mark("last iterate", **last_iterate)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from saddlesim.present.figures.labels import symbols, with_slope
+from saddlesim.present.figures.labels import quantity
 from saddlesim.present.figures.panel import Panel
-from saddlesim.present.figures.points import draw_best_places, draw_prediction, draw_reference
+from saddlesim.present.figures.points import add_fit, draw_best_places, draw_prediction, draw_reference
 
 
 def draw_ridge(panel: Panel) -> None:
@@ -16,12 +16,12 @@ def draw_ridge(panel: Panel) -> None:
     best = np.concatenate([curve.best[0] for _, curve, _ in curves])
     panel.scale_axes(x, panel.answers.numbers(request.tuned[0], panel.positions))
     for label, curve, style in curves:
-        draw_best_places(panel, curve, style)
+        draw_best_places(panel, label, curve, style)
         draw_prediction(panel, curve, style["color"])
         if request.fit is not False:
-            label = with_slope(label, curve.ridge_slope())
+            add_fit(panel, label, curve)
         panel.legend.add_series(label, **style)
     draw_reference(panel, x, best)
     if not np.isfinite(best).any():
         panel.write_note("Every best value lies\nat an end of the range")
-    panel.label_axes(request.x, f"best {request.over_label or symbols(request.tuned[0])}")
+    panel.label_axes(request.x, f"best {request.over_label or quantity(panel.tables, request.tuned[0])}")

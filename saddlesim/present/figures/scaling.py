@@ -4,22 +4,23 @@ import numpy as np
 
 from saddlesim.analysis.curves import Curve
 from saddlesim.analysis.samples import is_per_run
-from saddlesim.present.figures.labels import with_slope
+from saddlesim.present.figures.marks import hollow_mark, unfinished_mark
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.points import (
-    INTERVAL_WIDTH,
+    add_fit,
     draw_points,
     draw_prediction,
     draw_reference,
     keep_in_view,
     mark_edges,
     mark_leaps,
+    record_curve,
 )
-from saddlesim.present.figures.style import LineOptions
+from saddlesim.present.figures.style import LineOptions, thin_line
 from saddlesim.storage import columns
 
-_HOLLOW = LineOptions(linestyle="", markerfacecolor="white", markersize=6, clip_on=False, zorder=3)
-_RING = LineOptions(linestyle="", marker="o", markersize=8, markerfacecolor="none", markeredgewidth=0.7)
+AT_START = "met at the start"
+
 _BOTTOM, _TOP = 0.0, 1.0  # as shares of the panel's height
 
 
@@ -39,8 +40,8 @@ def _mark_infinite(panel: Panel, curve: Curve, style: LineOptions) -> None:
     ):
         if not points.any():
             continue
-        in_legend = _HOLLOW | LineOptions(marker=marker)
-        drawn = in_legend | LineOptions(color=style["color"], markersize=1.5 * style["markersize"] + 1)
+        in_legend = hollow_mark(marker)
+        drawn = in_legend | LineOptions(color=style["color"], markersize=1.6 * style["markersize"])
         if panel.shows_time:
             panel.ax.plot(curve.x[points], panel.budgets[curve.first_cells][points], **drawn)
         else:
@@ -51,9 +52,9 @@ def _mark_infinite(panel: Panel, curve: Curve, style: LineOptions) -> None:
 def _mark_below_log_axis(panel: Panel, curve: Curve, style: LineOptions) -> None:
     points = curve.y[0] <= 0
     if points.any() and panel.ax.get_yscale() == "log":
-        mark = _HOLLOW | LineOptions(marker="v")
+        mark = hollow_mark("v")
         _draw_on_edge(panel, curve.x[points], _BOTTOM, mark | LineOptions(color=style["color"]))
-        panel.legend.add_mark("met at the start" if panel.shows_time else "zero or less", **mark)
+        panel.legend.add_mark(AT_START if panel.shows_time else "zero or less", **mark)
 
 
 def _mark_partly_finished(panel: Panel, curve: Curve, style: LineOptions) -> None:
@@ -61,8 +62,8 @@ def _mark_partly_finished(panel: Panel, curve: Curve, style: LineOptions) -> Non
     samples = panel.answers.samples(panel.answers.y, curve.first_cells)
     points = np.isfinite(value) & np.array([np.isinf(sample).any() for sample in samples])
     if points.any():
-        panel.ax.plot(curve.x[points], value[points], **_RING | LineOptions(color=style["color"]))
-        panel.legend.add_mark("some runs unfinished", **_RING)
+        panel.ax.plot(curve.x[points], value[points], **unfinished_mark() | LineOptions(color=style["color"]))
+        panel.legend.add_mark("some runs unfinished", **unfinished_mark())
 
 
 def _draw_level(panel: Panel, curve: Curve, style: LineOptions) -> None:
@@ -74,18 +75,21 @@ def _draw_level(panel: Panel, curve: Curve, style: LineOptions) -> None:
             panel.ax.axhspan(low, high, color=style["color"], alpha=0.15, linewidth=0)
 
 
-def _draw_curve(panel: Panel, curve: Curve, style: LineOptions) -> None:
+def _draw_curve(panel: Panel, label: str, curve: Curve, style: LineOptions) -> None:
     x_formula = panel.request.x
     if x_formula and np.isnan(curve.x).all() and not is_per_run(panel.tables, x_formula):
         _draw_level(panel, curve, style)
+        record_curve(panel, label, curve, curve.y)
         return
     # A point that is reduced over several cells has no one budget, and no one set of runs.
     capped = panel.shows_time and not curve.reduces
     draw_points(panel, curve.x, curve.y, style, panel.budgets[curve.first_cells] if capped else None)
+    left, right = None, None
     if x_formula and is_per_run(panel.tables, x_formula):
         _, left, right = panel.answers.exact(x_formula, curve.first_cells)
         heights = np.where(np.isfinite(curve.y[0]), curve.y[0], np.nan)
-        panel.ax.hlines(heights, left, right, color=style["color"], linewidth=INTERVAL_WIDTH)
+        panel.ax.hlines(heights, left, right, color=style["color"], linewidth=thin_line())
+    record_curve(panel, label, curve, curve.y, x_low=left, x_high=right)
     mark_edges(panel, curve.x[curve.at_edge], curve.y[0][curve.at_edge], style["color"])
     mark_leaps(panel, curve.x[curve.leapt], curve.y[0][curve.leapt], style)
     _mark_infinite(panel, curve, style)
@@ -101,7 +105,7 @@ def _wants_fit(panel: Panel, x_formula: str) -> bool:
         return False
     if panel.request.fit is None:
         return not is_per_run(panel.tables, x_formula)
-    return panel.request.fit
+    return bool(panel.request.fit)
 
 
 def _note_if_empty(panel: Panel, y: np.ndarray) -> None:
@@ -127,9 +131,9 @@ def draw_scaling(panel: Panel) -> None:
     if panel.shows_time and not (y > 0).any():
         panel.ax.set_ylim(1, max(panel.budgets.max(), 10))
     for label, curve, style in curves:
-        _draw_curve(panel, curve, style)
+        _draw_curve(panel, label, curve, style)
         if _wants_fit(panel, request.x):
-            label = with_slope(label, curve.slope())
+            add_fit(panel, label, curve)
         panel.legend.add_series(label, **style)
     draw_reference(panel, x, y)
     _note_if_empty(panel, y)

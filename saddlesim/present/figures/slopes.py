@@ -5,9 +5,9 @@ import numpy as np
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
+from saddlesim.present.figures.marks import reference_line
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.points import (
-    REFERENCE_LINE,
     add_reference_to_legend,
     draw_points,
     keep_in_view,
@@ -35,11 +35,13 @@ def draw_slopes(panel: Panel) -> None:
         leapt = curve.leapt[:-2] | curve.leapt[1:-1] | curve.leapt[2:]
         mark_leaps(panel, x[leapt], slopes.value[leapt], style)
         panel.legend.add_series(label, **style)
+        predicted = None
         if request.predicted:
-            predicted = panel.answers.numbers(request.predicted, curve.first_cells)
-            _, predicted_slopes = fits.local_slopes(curve.x, predicted[np.newaxis])
-            panel.draw_predicted(x, predicted_slopes[0], style["color"])
+            values = panel.answers.numbers(request.predicted, curve.first_cells)
+            _, (predicted,) = fits.local_slopes(curve.x, values[np.newaxis])
+            panel.draw_predicted(x, predicted, style["color"])
+        panel.record(label, x, slopes, predicted=predicted)
     if request.slope is not None:
-        panel.ax.axhline(request.slope, **REFERENCE_LINE)
+        panel.ax.axhline(request.slope, **reference_line())
         add_reference_to_legend(panel)
     panel.label_axes(request.x, "local slope")

@@ -3,14 +3,16 @@
 import numpy as np
 
 from saddlesim.analysis import censored
+from saddlesim.present.figures.marks import hollow_mark
 from saddlesim.present.figures.panel import Panel, scale_for
 from saddlesim.present.figures.style import BAND_ALPHA, LineOptions
 
 _LOG_FROM_RATIO = 10  # times that span a larger factor get a logarithmic axis
-_STILL_GOING = LineOptions(marker=">", markerfacecolor="white", markersize=6)
 
 
-def _draw_cell(panel: Panel, sample: np.ndarray, first: float, budget: float | None, style: LineOptions) -> None:
+def _draw_cell(
+    panel: Panel, label: str, sample: np.ndarray, first: float, budget: float | None, style: LineOptions
+) -> None:
     """Draw a staircase from `first`. With a `budget` it goes on to there, since some runs had not arrived."""
     arrivals, after_each = censored.survival(sample)
     before_any = censored.share_estimate(np.array(len(sample)), len(sample))
@@ -20,10 +22,11 @@ def _draw_cell(panel: Panel, sample: np.ndarray, first: float, budget: float | N
         times = np.append(times, times[-1] if budget is None else budget)
         shares = np.column_stack([shares, shares[:, -1]])
     share, low, high = shares
+    panel.record(label, times, censored.Estimate(share, low, high))
     panel.ax.step(times, share, where="post", **style)
     panel.ax.fill_between(times, low, high, step="post", color=style["color"], alpha=BAND_ALPHA, linewidth=0)
     if budget is not None:
-        panel.ax.plot(budget, share[-1], **_STILL_GOING | LineOptions(color=style["color"]))
+        panel.ax.plot(budget, share[-1], **hollow_mark(">") | LineOptions(color=style["color"]))
 
 
 def draw_survival(panel: Panel) -> None:
@@ -42,10 +45,10 @@ def draw_survival(panel: Panel) -> None:
         if np.isnan(sample).any():
             continue
         unfinished = panel.shows_time and np.isinf(sample).any()
-        _draw_cell(panel, sample, first, panel.budgets[position] if unfinished else None, style)
+        _draw_cell(panel, label, sample, first, panel.budgets[position] if unfinished else None, style)
         panel.legend.add_series(label, **style)
         if unfinished:
-            panel.legend.add_mark("not reached in max_steps", **_STILL_GOING | LineOptions(linestyle=""))
+            panel.legend.add_mark("not reached in max_steps", **hollow_mark(">"))
 
     if panel.shows_time and len(finite) == 0:
         panel.write_note("No run arrived\nwithin max_steps")

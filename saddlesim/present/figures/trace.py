@@ -6,7 +6,7 @@ from matplotlib.typing import LineStyleType
 from saddlesim.analysis.bands import band
 from saddlesim.errors import InputError
 from saddlesim.present.figures.panel import Panel, scale_for
-from saddlesim.present.figures.style import BAND_ALPHA, LineOptions
+from saddlesim.present.figures.style import BAND_ALPHA, LineOptions, marker_size
 from saddlesim.scenario.section import Scale
 from saddlesim.storage import columns
 
@@ -27,9 +27,11 @@ def _draw_band(panel: Panel, steps: np.ndarray, quartiles: list[np.ndarray], sty
     low, median, high = (np.where(np.isfinite(quartile), quartile, np.nan) for quartile in quartiles)
     panel.ax.plot(steps, median, **style)
     panel.ax.fill_between(steps, low, high, color=style["color"], alpha=BAND_ALPHA, linewidth=0)
+    if (low < high).any():
+        panel.legend.add_mark("middle half of the runs", linewidth=marker_size(1.4), alpha=0.25)
     if np.isinf(quartiles[1]).any() and np.isfinite(median).any():
         last = np.flatnonzero(np.isfinite(median))[-1]
-        panel.ax.plot(steps[last], median[last], marker="x", color=style["color"], markersize=6)
+        panel.ax.plot(steps[last], median[last], marker="x", color=style["color"], markersize=marker_size(1.5))
         panel.legend.add_mark("half have diverged", marker="x", linestyle="")
     return median
 
@@ -51,7 +53,9 @@ def draw_trace(panel: Panel) -> None:
             raise InputError(f"y: {y} has {entries} entries, too many to draw; choose one, as in optimizer.v[1]")
         for entry, line in enumerate(_LINES_OF_ENTRIES[:entries]):
             own_style = style if entries == 1 else style | LineOptions(linestyle=line)
-            medians.append(_draw_band(panel, steps[shown], [each[shown, entry] for each in quartiles], own_style))
+            low, median, high = (quartile[shown, entry] for quartile in quartiles)
+            medians.append(_draw_band(panel, steps[shown], [low, median, high], own_style))
+            panel.record(label, steps[shown], median, q25=low, q75=high, entry=entry + 1 if entries > 1 else None)
             if entries > 1:
                 panel.legend.add_mark(f"entry {entry + 1}", linestyle=line)
         panel.legend.add_series(label, **style)
@@ -59,7 +63,7 @@ def draw_trace(panel: Panel) -> None:
             _, (predicted,) = band(panel.tables, position, request.predicted, [0.5])
             for of_entry in predicted[shown].T:
                 panel.draw_predicted(steps[shown], of_entry, style["color"])
-    panel.legend.add_mark("middle half of the runs", linewidth=6, alpha=0.25)
+                panel.record(f"{label}, predicted", steps[shown], of_entry)
     ax.set_xscale(step_scale)
     ax.set_yscale(scale_for(np.concatenate(medians), request.y_scale))
     panel.label_axes(columns.STEP, y, "median")
