@@ -86,7 +86,7 @@ def run(
 @app.command()
 def show(folder: FolderArgument, every_cell: AllOption = False) -> None:
     """Print saved results, as run does."""
-    print_result(saddlesim.load(folder), folder, every_cell=every_cell)
+    print_result(saddlesim.load(folder), every_cell=every_cell)
 
 
 @app.command()
@@ -176,7 +176,7 @@ def compare(
     )
     if comparison.empty:
         raise InputError(f"--where leaves no cell of {optimizer}, or none of {baseline}")
-    print_comparison(comparison, result.tables.keys)
+    print_comparison(comparison, result.tables)
 
 
 @app.command("list")

@@ -37,7 +37,7 @@ def run_scenario(
     if out is None:
         out = Path("results", _folder_name(locate(scenario).stem, quick))
     result = api.run(scenario, out, set=parse_settings(settings), quick=quick, threads=threads, scheduler=scheduler)
-    print_result(result, out, every_cell=every_cell)
+    print_result(result, every_cell=every_cell)
     files = [RUNS_FILE, SUMMARY_FILE] + [path.name for path in result.save_figures(out)]
     print_unbroken(f"Saved in {out}:")
     print_text(", ".join(files), indent=2)
@@ -69,7 +69,9 @@ def reproduce_studies(
         result = api.run(shipped()[name], folder, quick=quick, threads=threads, scheduler=scheduler)
         paths = result.save_figures(figures or folder)
         claims_by_scenario.append(result.claims())
-        print_text(f"{name}: {time.monotonic() - began:.0f} s, {', '.join(map(str, paths))}", hang=2)
+        print_text(f"{name}: {time.monotonic() - began:.0f} s")
+        for path in paths:
+            print_unbroken(f"  {path}")
     claims = pd.concat(claims_by_scenario, ignore_index=True)
     print_claims(claims)
     if not claims.empty:

@@ -58,6 +58,11 @@ _TEXT = {
     "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "£": r"\pounds{}", "§": r"\S{}", "©": r"\copyright{}",
     "€": r"\texteuro{}",
 }  # fmt: skip
+_ONLY_IN_T1 = {
+    "ð": r"\dh", "Ð": r"\DH", "þ": r"\th", "Þ": r"\TH", "đ": r"\dj", "Đ": r"\DJ", "ŋ": r"\ng", "Ŋ": r"\NG",
+    "«": r"\guillemotleft", "»": r"\guillemotright", "„": r"\quotedblbase",
+}  # fmt: skip
+_OGONEK = "\u0328"
 # Where pylatexenc has no command, or one for text.
 _MATHS = {
     "|": "|", "×": r"\times", "÷": r"\div", "·": r"\cdot", "•": r"\bullet", "√": r"\surd", "¬": r"\neg",
@@ -126,6 +131,11 @@ def _code_point(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
+def _in_t1(command: str) -> str:
+    """The default encoding of fonts lacks some European letters."""
+    return rf"{{\fontencoding{{T1}}\selectfont{command}}}"
+
+
 def _letter(base: str, marks: str) -> str:
     """One character with the accents that go on it."""
     if base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
@@ -133,6 +143,10 @@ def _letter(base: str, marks: str) -> str:
         for mark in marks:
             text = rf"\{_ACCENTS[mark]}{{{text}}}"
         return text
+    if base in "aeiuAEIU" and marks == _OGONEK:
+        return _in_t1(rf"\k{{{base}}}")
+    if not marks and base in _ONLY_IN_T1:
+        return _in_t1(_ONLY_IN_T1[base])
     if not marks and base in _TEXT:
         return _TEXT[base]
     if not marks and (symbol := _symbol(unicodedata.normalize("NFC", base))):

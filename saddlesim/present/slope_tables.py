@@ -32,9 +32,10 @@ class SlopeTable(NamedTuple):
 
 
 def _asks_for_fit(tables: Tables, request: FigureRequest) -> bool:
-    if request.kind not in ("scaling", "slopes", "ridge") or not request.x or request.fit is False:
+    if request.kind not in ("scaling", "slopes", "exponents", "ridge") or not request.x or request.fit is False:
         return False
-    is_logarithmic = "linear" not in (request.x_scale, request.y_scale) or request.kind == "slopes"
+    draws_slopes = request.kind in ("slopes", "exponents")
+    is_logarithmic = draws_slopes or "linear" not in (request.x_scale, request.y_scale)
     return is_logarithmic and bool(request.fit or not is_per_run(tables, request.x))
 
 
@@ -91,11 +92,18 @@ def _row(curve: Curve, request: FigureRequest, taken: dict[str, str]) -> dict[st
     return row | {REMARK: "; ".join(remarks)}
 
 
+def _has_linear_axis(answers: Answers, request: FigureRequest, positions: np.ndarray) -> bool:
+    """Whether x or y has values that a logarithmic axis cannot hold. A time of 0 is marked on one."""
+    if request.x_scale is None and (answers.numbers(request.x, positions) <= 0).any():
+        return True
+    some = positions[:: max(1, len(positions) // _CELLS_TO_LOOK_AT)]
+    return request.kind != "ridge" and bool((answers.exact(answers.y, some).value < 0).any())
+
+
 def _slope_table(tables: Tables, request: FigureRequest) -> SlopeTable | None:
     answers = Answers(tables, request)
     positions = select(tables, request.where, undecided=True)
-    some_values = answers.exact(answers.y, positions[:: max(1, len(positions) // _CELLS_TO_LOOK_AT)]).value
-    if request.kind != "ridge" and not request.fit and (some_values < 0).any():
+    if not request.fit and _has_linear_axis(answers, request, positions):
         return None
     title = _title(answers, request)
     runs = int(tables.counts[positions].sum())

@@ -4,14 +4,15 @@ A table that is too wide is narrowed by these steps, until it fits:
 
 1. Headings take several lines.
 2. What is the same in every row is said once, above the table.
-3. Leading keys become the titles of groups of rows.
-4. Words take several lines.
-5. The table is split into parts, each of which repeats the keys.
+3. Keys that few rows have share a column.
+4. Leading keys become the titles of groups of rows, words take several lines, or the table is split into parts
+   that each repeat the keys: whichever of these make it shortest.
 """
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
+from math import ceil
 
 import pandas as pd
 from rich.cells import cell_len
@@ -22,6 +23,7 @@ from saddlesim.present.wrapping import longest_number, longest_word, paragraph, 
 from saddlesim.storage.columns import LABELS
 
 _GAP = "  "
+_SETTINGS = "with"  # the heading of joined keys
 _NARROWEST_WORDS = 18  # a column of words is hard to read below this
 _NARROWEST_HEADING = 24  # a longer word in a heading may be broken
 
@@ -37,7 +39,7 @@ class _Column:
     def setting(self, row: int) -> str:
         """As in "RMSProp" or "eta = 0.01"."""
         entry = self.entries[row]
-        return entry if self.heading in LABELS or not entry else f"{self.heading} = {entry}"
+        return entry if self.heading in (*LABELS, _SETTINGS) or not entry else f"{self.heading} = {entry}"
 
     @property
     def is_constant(self) -> bool:
@@ -96,20 +98,16 @@ def _squeezed(columns: list[_Column], width: int) -> list[_Column]:
     return [replace(column, width=new) for column, new in zip(columns, widths, strict=True)]
 
 
-def _group_count(keys: list[_Column]) -> int:
-    return len(list(groupby(zip(*(key.entries for key in keys), strict=True))))
-
-
-def _title_keys(columns: list[_Column], width: int) -> list[_Column]:
-    """The leading keys that had better be titles: while groups have several rows, or while keys take up half a line."""
-    keys = [column for column in columns if column.is_key]
-    count = 0
-    while count < len(keys) and not _fits(columns[count:], width):
-        has_long_groups = count < len(keys) - 1 and 2 * _group_count(keys[: count + 1]) <= len(keys[0].entries)
-        if not has_long_groups and _could_fit(keys[count:], width // 2):
-            break
-        count += 1
-    return keys[:count]
+def _with_sparse_keys_joined(columns: list[_Column]) -> list[_Column]:
+    """Variables that few rows use, as when each optimizer has its own, share one column if that is narrower."""
+    rows = range(len(columns[0].entries))
+    sparse = [column for column in columns if column.is_key and 2 * column.entries.count("") > len(rows)]
+    entries = [_settings(sparse, row) for row in rows]
+    joined = _Column(_SETTINGS, entries, is_key=True, is_words=True, width=max(map(cell_len, [_SETTINGS, *entries])))
+    if len(sparse) < 2 or _fits(sparse, joined.width):
+        return columns
+    keys = [column for column in columns if column.is_key and column not in sparse]
+    return [*keys, joined, *(column for column in columns if not column.is_key)]
 
 
 def _parts(columns: list[_Column], width: int) -> list[list[_Column]]:
@@ -122,6 +120,25 @@ def _parts(columns: list[_Column], width: int) -> list[list[_Column]]:
         else:
             parts.append([*keys, column])
     return parts or [keys]
+
+
+def _title_keys(columns: list[_Column], width: int) -> list[_Column]:
+    """The leading keys that should be the titles of groups, to make the table shortest."""
+    keys = [column for column in columns if column.is_key]
+    rows = len(columns[0].entries)
+
+    def length(count: int) -> int:
+        """Roughly, in lines."""
+        groups = len(list(groupby(zip(*(key.entries for key in keys[:count]), strict=True))))
+        return sum(groups + rows * _lines_in_a_row(part, width) for part in _parts(columns[count:], width))
+
+    return keys[: min(range(min(len(keys), len(columns) - 1) + 1), key=length)]
+
+
+def _lines_in_a_row(columns: list[_Column], width: int) -> int:
+    """At most, and roughly."""
+    squeezed = _squeezed(columns, width)
+    return max(ceil(column.width / max(narrow.width, 1)) for column, narrow in zip(columns, squeezed, strict=True))
 
 
 def _line(columns: list[_Column], texts: Iterable[str], style: str = "") -> Text:
@@ -194,6 +211,8 @@ def table_lines(
         lines += paragraph(f"In every row: {common}", width, hang=2)
         columns = [column for column in columns if column not in constants]
 
+    if not _fits(columns, width):
+        columns = _with_sparse_keys_joined(columns)
     titles = _title_keys(columns, width)
     for number, part in enumerate(_parts(columns[len(titles) :], width)):
         if number > 0:

@@ -110,14 +110,25 @@ def claims_text(claims: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["claim", "predicted", "accepted", "measured", VERDICT])
 
 
-def comparison_text(comparison: pd.DataFrame) -> pd.DataFrame:
+def _settings_text(settings: pd.DataFrame, variables: list[str]) -> pd.DataFrame:
+    """The keys and the tuned values of a comparison, without the columns that say nothing."""
+    headings: dict[str, str] = {}
+    for variable in variables:
+        headings |= zip(columns.tuned(variable), [f"best {variable}", f"baseline's best {variable}"], strict=True)
+        taken = taken_heading(variable)
+        headings |= zip(columns.taken(variable), [taken, f"baseline's {taken}"], strict=True)
+    text = settings.map(exact).rename(columns=headings)
+    return text.loc[:, ~text.isin(["", columns.NO_NOISE]).all()]
+
+
+def comparison_text(comparison: pd.DataFrame, variables: list[str]) -> pd.DataFrame:
     """The keys of each pair of cells, the speed-up with its interval, the share of runs ahead, and any edges.
 
-    The reasons for missing speed-ups are left out.
+    `variables` are those of the sweep. The reasons for missing speed-ups are left out.
     """
     speedup = list(columns.with_interval(columns.SPEEDUP))
     settings = comparison.iloc[:, : comparison.columns.get_loc(columns.SPEEDUP)]
-    text = settings.map(exact)
+    text = _settings_text(settings, variables)
     estimates = comparison[speedup].to_numpy()
     text["speed-up"] = [with_interval(value, low, high) or "unknown" for value, low, high in estimates]
     if not np.isnan(comparison[columns.AHEAD]).all():

@@ -34,8 +34,8 @@ class _Variant:
     scenario: Scenario
     differences: list[str] = field(default_factory=list)
 
-    def changed(self, difference: str, **keys: object) -> _Variant:
-        return _Variant(self.scenario.model_copy(update=keys), [*self.differences, difference])
+    def changed(self, *differences: str, **keys: object) -> _Variant:
+        return _Variant(self.scenario.model_copy(update=keys), [*self.differences, *differences])
 
 
 def _capped(given: object, most: int) -> object:
@@ -73,7 +73,7 @@ def _with_thin_sweep(variant: _Variant, fixed: Collection[str]) -> tuple[_Varian
     sweep = read_sweep(scenario.sweep, scenario.extra_columns)
     if thinned := _thinned(sweep, fixed):
         counts = [f"{len(values)} of the {len(sweep[name]):,} values of {name}" for name, values in thinned.items()]
-        thin = variant.changed(", ".join(counts), sweep={**scenario.sweep, **thinned})
+        thin = variant.changed(*counts, sweep={**scenario.sweep, **thinned})
         with suppress(InputError):  # `where` may leave none of these points, and any other fault shows again below
             return thin, expand(thin.scenario)
     return variant, expand(scenario)
@@ -111,5 +111,5 @@ def quick_variant(scenario: Scenario, fixed: Collection[str]) -> tuple[Scenario,
     if "max_steps" not in fixed:
         variant = _with_short_budget(variant, grid)
     if scenario.claim and variant is not with_whole_sweep:
-        variant = variant.changed("no claims", claim=[])
+        variant = variant.changed("the claims are left out", claim=[])
     return variant.scenario, variant.differences

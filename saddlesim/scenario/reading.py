@@ -49,10 +49,8 @@ def read(path: Path, changes: Mapping[str, object] | None = None, *, quick: bool
     if not quick or "quick" in document:
         return scenario
     scenario, differences = quick_variant(scenario, fixed=[key.removeprefix("sweep.") for key in changes or {}])
-    if differences:
-        note(f"the quick variant has {'; '.join(differences)}")
-    else:
-        note("the scenario is small already, so its quick variant is the same")
+    for difference in differences or ["nothing is changed, since the scenario is small already"]:
+        note(f"quick: {difference}")
     return scenario
 
 

@@ -31,7 +31,15 @@ def test_the_figures_say_what_is_fitted():
 
 
 @pytest.mark.parametrize(
-    "figure", [{"fit": False}, {"x_scale": "linear"}, {"y": "f"}, {"kind": "survival"}, {"y": "1 + (eta - 0.005)^2"}]
+    "figure",
+    [
+        {"fit": False},
+        {"x_scale": "linear"},
+        {"y": "f"},
+        {"x": "eta - 0.003"},
+        {"kind": "survival"},
+        {"y": "1 + (eta - 0.005)^2"},
+    ],
 )
 def test_there_is_none_where_a_power_law_makes_no_sense(figure):
     assert slope_tables(swept(figures=figure).tables) == []

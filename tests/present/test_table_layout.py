@@ -46,6 +46,12 @@ def test_a_wide_table_says_constants_once_and_groups_its_rows():
     ]
 
 
+def test_variables_that_few_rows_use_share_a_column():
+    table = {name: ["0.001" if row == column else "" for row in range(5)] for column, name in enumerate("abcde")}
+    lines = laid_out({**table, "median": [f"1,00{row} [900, 1,100]" for row in range(5)]}, 40, keys=list(table))
+    assert lines[2:4] == ["a = 0.001  1,000 [900, 1,100]", "b = 0.001  1,001 [900, 1,100]"]
+
+
 estimates = st.builds(
     lambda value, spread: with_interval(value, value - spread, value + spread),
     st.floats(-1e12, 1e12),

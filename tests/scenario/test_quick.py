@@ -22,7 +22,7 @@ def test_a_small_scenario_only_loses_runs(quick, notes):
     grid = quick(SMALL + CLAIM)
     assert [(entry.runs, entry.cell.max_steps) for entry in grid.entries] == [(16, 1e5)] * 2
     assert len(grid.scenario.claim) == 1
-    assert notes() == ["saddlesim: the quick variant has at most 16 runs in each cell"]
+    assert notes() == ["saddlesim: quick: at most 16 runs in each cell"]
 
 
 def test_a_large_one_is_thinned_and_cut_and_loses_its_claims(quick, notes):
@@ -31,8 +31,11 @@ def test_a_large_one_is_thinned_and_cut_and_loses_its_claims(quick, notes):
     assert (len(etas), etas[0], etas[-1]) == (38, 0.01, 0.0001)
     assert 1e9 < sum(entry.runs * entry.cell.max_steps * entry.cell.d for entry in grid.entries) <= 2e9
     assert grid.scenario.claim == []
-    (note,) = notes()
-    assert "38 of the 300 values of eta; at most 1,000,000 steps in each run; no claims" in note
+    assert [note.removeprefix("saddlesim: quick: ") for note in notes()[1:]] == [
+        "38 of the 300 values of eta",
+        "at most 1,000,000 steps in each run",
+        "the claims are left out",
+    ]
 
 
 def test_nothing_is_raised(quick, notes):
