@@ -212,6 +212,14 @@ class Curve:
         """For each point, whether a cell behind it leapt."""
         return np.array([self.answers.tables.leapt[cells].any() for cells in self.points])
 
+    @property
+    def turns(self) -> bool:
+        """Whether y surely rises somewhere and surely falls somewhere else, as no power law does."""
+        _, low, high = self.y
+        rises = low > np.fmin.accumulate(high)
+        falls = high < np.fmax.accumulate(low)
+        return bool(rises.any() and falls.any())
+
     def within(self, low: float, high: float) -> Curve | None:
         """The part of the curve in a range of x, if it has one. A point that misses an end by rounding is in it."""
         inside = (low * (1 - _ROUNDING) <= self.x) & (self.x <= high * (1 + _ROUNDING))

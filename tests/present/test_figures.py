@@ -107,6 +107,11 @@ def test_a_fit_can_be_over_a_part_of_the_range():
     assert legend(sweep().plot(x="eta", where=SGD, fit=[1, 2])) == ["sgd"]
 
 
+def test_a_curve_that_turns_gets_a_slope_only_if_asked():
+    keys = {"x": "eta", "y": "1 + 1e4 * abs(eta - 0.006)", "where": SGD}
+    assert legend(sweep().plot(**keys)) == ["sgd"] and "slope" in legend(sweep().plot(fit=True, **keys))[0]
+
+
 def test_a_comparison_has_a_row_for_each_series_at_its_best():
     ax = sweep().plot(kind="comparison", over="eta")
     cells = sweep().runs.fillna({"beta": 0}).groupby(["beta", "eta"])["steps"].median()

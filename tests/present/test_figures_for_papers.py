@@ -107,6 +107,12 @@ def test_the_legend_goes_where_it_is_asked_to(result):
     assert result.plot(heading=False).figure.get_suptitle() == ""
 
 
+def test_a_legend_stays_inside_the_users_axes(result):
+    ax = result.plot(Figure(figsize=(3.25, 3)).subplots())
+    box = ax.get_legend().get_window_extent()
+    assert ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1
+
+
 def test_the_users_settings_are_followed_and_left_as_they_were(result, tmp_path):
     mine = {
         "font.size": 13, "lines.linewidth": 3, "axes.grid": True, "figure.figsize": [9, 5],

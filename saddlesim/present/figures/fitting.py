@@ -46,12 +46,17 @@ class Fit:
 
 
 def fit_of(request: FigureRequest, curve: Curve) -> Fit | None:
-    """The power law of a curve, or of its ridge, over the request's range. There is none through too few points."""
+    """The power law of a curve, or of its ridge, over the request's range.
+
+    There is none through too few points, nor by default through a curve that turns.
+    """
     part = curve.within(*request.fit) if isinstance(request.fit, tuple) else curve
     if part is None:
         return None
     if request.kind in ("ridge", "heatmap"):
         slope, y = part.ridge_slope(), part.best[0]
+    elif part.turns and not request.fit:
+        return None
     else:
         slope, y = part.slope(), part.y.value
     if not np.isfinite(slope.value):

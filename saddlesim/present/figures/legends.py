@@ -13,6 +13,7 @@ from matplotlib.transforms import offset_copy
 
 from saddlesim.present.figures.labels import typeset
 from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.style import is_changed
 from saddlesim.present.figures.wrapping import wrap
 from saddlesim.scenario.queries import LegendPlace
 
@@ -96,7 +97,10 @@ def _of_axes(ax: Axes, contents: _Contents, place: LegendPlace) -> Legend:
         drop = _DROP_BELOW_AXES * mpl.rcParams["font.size"]
         lowered = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
         return contents.of(ax, loc="upper left", bbox_to_anchor=(0, 0), bbox_transform=lowered, borderaxespad=0)
-    return contents.of(ax, loc=place)
+    size = None if is_changed("legend.fontsize") else "small"  # it covers a part of the axes
+    legend = contents.of(ax, loc=place, fontsize=size, title_fontsize=size)
+    _fit_width(legend, 0.95 * ax.bbox.width)
+    return legend
 
 
 def add_panel_legend(panel: Panel, place: LegendPlace) -> Legend | None:

@@ -25,7 +25,7 @@ _PREFERRED: Settings = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": "medium",
-    "legend.frameon": False,
+    "legend.edgecolor": "none",
     "lines.markersize": 5,
     "savefig.dpi": 200,
     "svg.hashsalt": "saddlesim",  # the same results give the same file
