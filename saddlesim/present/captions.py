@@ -3,23 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-
-from saddlesim.analysis.curves import Answers
 from saddlesim.analysis.defaults import default_x, default_y
-from saddlesim.analysis.naming import name_of
 from saddlesim.analysis.samples import is_per_run, select
 from saddlesim.scenario.queries import Claim, FigureRequest, Query
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import number
+from saddlesim.wording import exact, number
 
 _LONGEST_FORMULA = 40
 _BARS = "Bars are 95% intervals."
-_FITTED = (
-    "Any slope in the legend is fitted to all of a curve's finite points, "
-    "so it may differ from that of a claim about part of the range."
-)
 _PLANE = "the plane of the first and last coordinates"
 
 
@@ -83,13 +75,27 @@ def _conditions(conditions: list[str]) -> str:
     return listed([f"“{condition}”" for condition in conditions])
 
 
+def _fitted(tables: Tables, figure: FigureRequest) -> str:
+    points = "all the finite points of a curve"
+    if isinstance(figure.fit, tuple):
+        low, high = figure.fit
+        points = f"the points with {_x(tables, figure)} from {exact(low)} to {exact(high)}"
+    return f"Any slope that is given is fitted to {points}; a claim about another range may find another."
+
+
 def _scaling(tables: Tables, figure: FigureRequest) -> Iterator[str]:
     yield f"Points show {_y(tables, figure)}, against {_x(tables, figure)}."
     yield from _tuning(tables, figure)
     yield _BARS
     is_fitted = figure.fit if figure.fit is not None else not (figure.x and is_per_run(tables, figure.x))
     if is_fitted and "linear" not in (figure.x_scale, figure.y_scale):
-        yield _FITTED
+        yield _fitted(tables, figure)
+
+
+def _comparison(tables: Tables, figure: FigureRequest) -> Iterator[str]:
+    yield f"Each row is one series, and its point shows {_y(tables, figure)}."
+    yield from _tuning(tables, figure)
+    yield _BARS
 
 
 def _slopes(tables: Tables, figure: FigureRequest) -> Iterator[str]:
@@ -114,7 +120,7 @@ def _ridge(tables: Tables, figure: FigureRequest) -> Iterator[str]:
     yield f"Points show the {figure.tuned[0]} at which {_y(tables, figure)} is least, against {_x(tables, figure)}."
     yield _BARS
     if figure.fit is not False:
-        yield _FITTED
+        yield _fitted(tables, figure)
 
 
 def _heatmap(tables: Tables, figure: FigureRequest) -> Iterator[str]:
@@ -131,7 +137,7 @@ def _survival(tables: Tables, figure: FigureRequest) -> Iterator[str]:
 
 
 def _trace(tables: Tables, figure: FigureRequest) -> Iterator[str]:
-    yield f"Each curve shows the median of {_quantity(tables, figure.y or columns.F)} over a cell's runs, step by step."
+    yield f"Each curve shows the median of {_quantity(tables, figure.y or columns.F)} over a cell's traced runs, by step."
     yield "Its band holds the middle half of the runs: it is their spread, and not an interval for the median."
     if tables.has_stop_rule:
         yield "A run that has stopped keeps its last value."
@@ -157,6 +163,7 @@ def _cloud(tables: Tables, figure: FigureRequest) -> Iterator[str]:
 
 _WHAT_IS_DRAWN: dict[str, Callable[[Tables, FigureRequest], Iterator[str]]] = {
     "scaling": _scaling,
+    "comparison": _comparison,
     "slopes": _slopes,
     "exponents": _exponents,
     "ridge": _ridge,
@@ -226,15 +233,3 @@ def claim_caption(tables: Tables, claim: Claim) -> str:
     if claim.x and claim.kind not in ("slope", "ridge"):
         sentences.append(f"It is judged at each {claim.x}, and the worst point is shown.")
     return " ".join(sentences)
-
-
-def slope_ranges(tables: Tables, claim: Claim) -> dict[str, str]:
-    """For a claim about a slope, the range of x that each series covers, by the name that its finding has."""
-    if claim.kind not in ("slope", "ridge"):
-        return {}
-    ranges = {}
-    for curve in Answers(tables, claim).curves(select(tables, claim.where, undecided=False)):
-        x = curve.x[np.isfinite(curve.x)]
-        if len(x):
-            ranges[name_of(curve.name)] = f"{claim.x} from {number(x.min())} to {number(x.max())}"
-    return ranges

@@ -67,6 +67,8 @@ def _table(tables: Tables, section: str, recorded: Document) -> Document:
         return {"name": stand_in(f"the class {recorded['name']}")} | _without(recorded, {"name"})
     defaults = defaults_of(built_in.parameters, recorded.get("convention", "torch")) | {"label": recorded["name"]}
     unchanged = {key for key, default in defaults.items() if recorded.get(key) == json.loads(json.dumps(default))}
+    if section == "optimizer" and "eta" not in tables.sweep_variables:
+        unchanged.discard("eta")  # a reader looks for it, whether or not it was given
     return _without(recorded, {key for key in unchanged if not _hides_a_variable(tables, section, recorded, key)})
 
 

@@ -3,10 +3,10 @@
 import inspect
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import takewhile
 from pathlib import Path
-from typing import cast
+from typing import NoReturn, cast
 
 import numpy as np
 
@@ -52,7 +52,7 @@ def as_given(scenario: Scenario, sweep: Sweep) -> str:
         elif key in COMPONENT_KINDS:
             document[key] = [_table(component, data_names) for component in _components(scenario, key)]
         else:
-            document[key] = _plain(value)
+            document[key] = _plain(value, otherwise=str)  # a figure's style may hold objects, but changes no row
     return toml_text(tidied(document))
 
 
@@ -137,23 +137,26 @@ def _data_keys(dataset: Dataset, data_names: Mapping[str | Path, str]) -> Docume
     return {"data": data, DATA_DIGEST: dataset.digest}
 
 
-def _plain(value: object) -> object:
-    """A value in the types that TOML has."""
+def _refuse(value: object) -> NoReturn:
+    if isinstance(value, np.ndarray):
+        raise _UnwritableError(f"an array of shape {value.shape}")
+    raise _UnwritableError("the value None" if value is None else f"an object of type {type(value).__name__}")
+
+
+def _plain(value: object, otherwise: Callable[[object], str] = _refuse) -> object:
+    """A value in the types that TOML has. `otherwise` is called with any part that has no such form."""
     if isinstance(value, Section):
-        return _plain(value.model_dump(by_alias=True, exclude_defaults=True))
+        return _plain(value.model_dump(by_alias=True, exclude_defaults=True), otherwise)
     if isinstance(value, float | np.floating):
         return float(value)
     if hasattr(value, "__array__"):
         array = np.asarray(value)
-        if array.size > MAX_D:  # every vector, and every d x d matrix, is smaller
-            raise _UnwritableError(f"an array of shape {array.shape}")
-        return _plain(array.tolist())
+        is_short = array.size <= MAX_D  # as every vector is, and every d x d matrix
+        return _plain(array.tolist(), otherwise) if is_short else otherwise(array)
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return {key: _plain(item) for key, item in value.items() if item is not None}
+        return {key: _plain(item, otherwise) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple | range):
-        return [_plain(item) for item in value]
+        return [_plain(item, otherwise) for item in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if isinstance(value, int | str):
-        return value
-    raise _UnwritableError("the value None" if value is None else f"an object of type {type(value).__name__}")
+    return value if isinstance(value, int | str) else otherwise(value)

@@ -24,7 +24,7 @@ def result():
         sweep={"eta": ETAS},
         trace={"points": 3, "paths": 2},
         figures=[
-            {"name": "both", "x": "eta", "caption": r"Ours, against $\eta$, costs $5."},
+            {"name": "both", "x": "eta", "fit": True, "caption": r"Ours, against $\eta$, costs $5."},
             {"name": "both", "kind": "animation", "where": "eta == 0.002"},
         ],
         claims=[
@@ -97,6 +97,13 @@ def test_what_holds_for_every_part_of_a_figure_is_said_once(result):
 
 def test_a_claim_about_a_slope_names_its_range(page):
     assert words(section(page, "claims")).count("1 / eta from 125 to 500") == 2
+
+
+def test_the_figures_slopes_are_shown_with_their_range(result, page):
+    rows = [words(row).split() for row in re.findall(r"<tr.*?</tr>", section(page, "slopes"), re.DOTALL)][1:]
+    for row, fit in zip(rows, result.fit("eta").itertuples(), strict=True):
+        assert row[0] == fit.optimizer and float(row[1]) == pytest.approx(fit.slope, abs=0.006)
+        assert "0.002 to " in " ".join(row)
 
 
 def test_only_the_terms_that_are_used_are_defined(page):

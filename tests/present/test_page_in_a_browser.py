@@ -133,6 +133,12 @@ def test_the_scenario_as_it_is_selected_runs_to_the_same_rows(opened, result, tm
     assert_same_rows(ss.run(tmp_path / "copied.toml").runs, result.runs)
 
 
+def test_rescaled_steps_are_explained(opened):
+    page = opened(1280)
+    assert "eta taken" in page.find_element(By.CSS_SELECTOR, "#summary-table thead").text
+    assert "… taken" in [term.text for term in page.find_elements(By.CSS_SELECTOR, "#terms dt")]
+
+
 def text_on_paper(sheet):
     """Without spaces, since lines break anywhere; and only what begins within the margins."""
     parts = []

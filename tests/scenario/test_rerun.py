@@ -126,6 +126,16 @@ def test_a_users_class_is_never_taken_for_a_built_in(tmp_path):
         assert 'set={"optimizer.sgd.name": ...}' in need
         with pytest.raises(ss.InputError, match=r"optimizer 1: name: this needs the class .* from Python"):
             ss.run(written(tables, tmp_path))
+        assert_same_rows(ss.run(written(tables, tmp_path), set={"optimizer.sgd.name": Twice}).runs, result.runs)
+
+
+def test_a_parameter_that_toml_cannot_hold_is_asked_for(tmp_path):
+    class Shaped(ss.Optimizer):
+        shape = ss.parameters.verbatim(np.tanh)
+
+    tables = planned(Scenario.read({"landscape": "staib", "optimizer": Shaped(0.1, shape=np.sin)}))
+    with pytest.raises(ss.InputError, match="shape: this needs an object of type ufunc"):
+        reading.read(written(tables, tmp_path), {"optimizer.Shaped.name": Shaped})
 
 
 def on_data(*data):

@@ -43,9 +43,12 @@ def best_rows(tables: Tables, summary: pd.DataFrame) -> BestRows:
     meaning = (
         f"{MARK} marks the {'greatest' if is_greatest else 'least'} {statistic_of(tables, 'median', y)} "
         f"among the rows that differ only in {listed(free)}. No other column counts. "
-        "Its lead need not be significant, so compare the intervals; and at an end of a sweep it may be no optimum."
+        "Its lead need not be significant, so compare the intervals."
     )
-    return BestRows(flags, meaning, are_tuned=columns.OPTIMIZER not in free)
+    are_tuned = columns.OPTIMIZER not in free
+    if are_tuned:
+        meaning += " At an end of the sweep, it may be no optimum."
+    return BestRows(flags, meaning, are_tuned)
 
 
 def _rival_keys(tables: Tables) -> list[str]:

@@ -86,7 +86,7 @@ _TERMS = [
         "relative error in times that was accepted. In an exact cell, every step was taken.",
     ),
     (
-        "taken",
+        "… taken",
         r"\w+ taken(?=\0)",  # the whole of a heading
         "The value that the optimizer really used, where the scenario rescales the swept one for some optimizers.",
     ),

@@ -71,7 +71,7 @@ class TextTable:
         least = min(longest_word + 1, _LONGEST_UNBROKEN)  # some letters are wider than a digit
         if is_words:
             least = max(least, min(longest_entry, _LEAST_FOR_PHRASES))
-        if max(longest_word, longest_entry) <= _TRACK:
+        if longest_entry <= _TRACK and longest_word <= _TRACK + 1:  # a heading's letters are mostly narrower
             tracks = 1
         else:
             tracks = 2 if longest_word <= _LONGEST_UNBROKEN else _TRACKS_ON_A_PHONE

@@ -8,12 +8,13 @@ import pandas as pd
 
 from saddlesim.analysis.claims import claim_table, judge
 from saddlesim.analysis.summary import summarise
-from saddlesim.present.captions import claim_caption, slope_ranges
+from saddlesim.present.captions import claim_caption
 from saddlesim.present.hints import hints
 from saddlesim.present.page import overview
 from saddlesim.present.page.best_rows import MARK, best_rows
 from saddlesim.present.page.glossary import terms_in
 from saddlesim.present.page.layout import Group, Row, TextTable, rows_of, text_table
+from saddlesim.present.slope_tables import slope_tables
 from saddlesim.present.text_tables import VERDICT, claims_text, summary_text
 from saddlesim.scenario.queries import Claim
 from saddlesim.scenario.rerun import scenario_file
@@ -68,7 +69,7 @@ def report_page(tables: Tables) -> str:
         pictures=pictures(tables),
         claims=claims,
         verdicts=verdicts,
-        slopes=[],
+        slopes=[(title, None if rows.empty else text_table(rows)) for title, rows in slope_tables(tables)],
         best=text_table(text[best.flags]) if has_best_table else None,
         best_meaning=best.meaning,
         summary=text_table(text[shown], best.flags[shown]),
@@ -88,13 +89,10 @@ def _claims(tables: Tables) -> tuple[TextTable | None, Counter[str]]:
     groups, verdicts, headings = [], Counter[str](), []
     for keys in tables.scenario["claim"]:
         claim = Claim.read(keys)
-        findings, ranges = judge(tables, claim), slope_ranges(tables, claim)
+        findings = judge(tables, claim)
         text = claims_text(pd.DataFrame(findings)).drop(columns="claim")
         text.insert(0, "series", [finding.cells for finding in findings])
-        text["measured"] = [
-            f"{measured}\n{ranges[finding.cells]}" if finding.cells in ranges else measured
-            for measured, finding in zip(text["measured"], findings, strict=True)
-        ]
+        text["measured"] += [f"\n{finding.fitted_over}" if finding.fitted_over else "" for finding in findings]
         groups.append(Group(rows_of(text), claim.text, claim_caption(tables, claim)))
         verdicts.update(finding.verdict for finding in findings)
         headings = list(text.columns)
