@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = {"saddlesim": "saddlesim", "scenarios": "saddlesim_scenarios"}  # each folder's name once it is installed
-MADE_BY_RUNS = ("build", "dist", "results", "saddlesim.egg-info")
+NOT_SOURCE = (".git", ".venv", ".*_cache", "build", "dist", "results", "*.egg-info")  # at the top of the checkout
 
 # Between them these use every library that the package requires.
 SHORT_TESTS = [
@@ -46,10 +46,9 @@ def call(*command: str | Path, folder: Path) -> None:
 
 
 def copy_checkout(target: Path) -> None:
-    def ignored(folder: str, names: list[str]) -> list[str]:
-        if Path(folder) == ROOT:
-            return [name for name in names if name.startswith(".") or name in MADE_BY_RUNS]
-        return ["__pycache__"]
+    def ignored(folder: str, names: list[str]) -> set[str]:
+        patterns = NOT_SOURCE if Path(folder) == ROOT else ("__pycache__",)
+        return shutil.ignore_patterns(*patterns)(folder, names)
 
     shutil.copytree(ROOT, target, ignore=ignored)
 
@@ -66,8 +65,7 @@ def run_tests(wheel: Path, pins: list[str], tests: list[str], folder: Path) -> N
     python = environment / "bin" / "python"
     (folder / "pins.txt").write_text("\n".join(pins), encoding="utf-8")
     call(sys.executable, "-m", "venv", environment, folder=folder)
-    call(python, "-m", "pip", "install", "--quiet", "--constraint", "pins.txt", f"{wheel}[test]", folder=folder)
-    call(python, "-m", "pip", "list", folder=folder)
+    call(python, "-m", "pip", "install", "--constraint", "pins.txt", f"{wheel}[test]", folder=folder)
 
     # Some tests read the package's files. They, and every import, must find only what the wheel installed.
     installed = Path(sysconfig.get_path("purelib", "venv", vars={"base": str(environment)}))

@@ -1,12 +1,19 @@
-"""A wheel and a git install each run a shipped scenario, away from the checkout."""
+"""A wheel and a git install each run a shipped scenario, away from the checkout, and the requirements are whole."""
 
+import ast
 import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import packages_distributions
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from setuptools.config.setupcfg import read_configuration
 from support import ROOT
+
+from scripts.try_versions import lower_bounds
 
 
 def call(*arguments, **options):
@@ -51,3 +58,32 @@ def test_an_installed_copy_runs(source, tmp_path):
         == 2
     )
     assert "holds" in call(site / "bin" / "saddlesim", "run", "eps_floor", **options)
+
+
+@pytest.fixture(scope="module")
+def options():
+    """setup.cfg, as setuptools reads it."""
+    return read_configuration(ROOT / "setup.cfg")["options"]
+
+
+def test_the_oldest_set_pins_every_requirement_at_its_lower_bound(options):
+    pins = lower_bounds(ROOT / "setup.cfg")
+    for requirement in map(Requirement, [*options["install_requires"], *options["extras_require"]["dask"]]):
+        (bound,) = (specifier.version for specifier in requirement.specifier if specifier.operator == ">=")
+        assert f"{requirement.name}=={bound}" in pins
+
+
+def test_every_imported_library_is_required(options):
+    imported = set()
+    for path in (ROOT / "saddlesim").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module.partition(".")[0])
+    optional = {"dask", "distributed", "mlxtend", "sympy", "IPython"}
+    pinned_by_their_library = {"llvmlite", "pydantic_core"}
+    required = {canonicalize_name(Requirement(line).name) for line in options["install_requires"]}
+    distributions = packages_distributions()
+    for module in imported - {"saddlesim", *sys.stdlib_module_names} - optional - pinned_by_their_library:
+        assert required & set(map(canonicalize_name, distributions[module])), module
