@@ -18,14 +18,15 @@ ROOT = Path(__file__).parent.parent
 PACKAGES = {"saddlesim": "saddlesim", "scenarios": "saddlesim_scenarios"}  # each folder's name once it is installed
 NOT_SOURCE = (".git", ".venv", ".*_cache", "build", "dist", "results", "*.egg-info")  # at the top of the checkout
 
-# Between them these use every library that the package requires.
+# From the kernels' bits to the report, so as to reach each library that the package requires.
 SHORT_TESTS = [
     "tests/engine/test_same_bits.py",
     "tests/cli/test_cli.py",
     "tests/storage/test_folder.py",
     "tests/datasets/test_csv_file.py",
     "tests/present/test_docstrings.py",
-    "tests/present/test_text_stays_text.py",
+    "tests/present/test_latex.py",
+    "tests/present/test_page.py",
 ]
 
 

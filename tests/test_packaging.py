@@ -85,5 +85,5 @@ def test_every_imported_library_is_required(options):
     pinned_by_their_library = {"llvmlite", "pydantic_core"}
     required = {canonicalize_name(Requirement(line).name) for line in options["install_requires"]}
     distributions = packages_distributions()
-    for module in imported - {"saddlesim", *sys.stdlib_module_names} - optional - pinned_by_their_library:
+    for module in imported - {"saddlesim", "_typeshed", *sys.stdlib_module_names} - optional - pinned_by_their_library:
         assert required & set(map(canonicalize_name, distributions[module])), module
