@@ -170,8 +170,9 @@ class CriticalSaddle(_CriticalSaddle, _BuiltIn):
 
     Examples
     --------
-    >>> round(CriticalSaddle(tau=0.04).resolve({}).f_star(), 6)
-    -0.024
+    >>> import saddlesim as ss
+    >>> landscape = ss.CriticalSaddle(tau=0.04)
+    >>> result = ss.simulate(landscape, ss.RMSProp(1e-3), noise=ss.Gaussian([1, 0.1]), stop=ss.SecondOrder(0.04))
     """
     @overload
     def __call__(self: _Exactly[CriticalSaddle], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -210,8 +211,9 @@ class DoubleWell(_DoubleWell, _BuiltIn):
 
     Examples
     --------
-    >>> DoubleWell().resolve({}).f_star()
-    -0.25
+    >>> import saddlesim as ss
+    >>> landscape = ss.DoubleWell(d=10)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), noise=ss.Gaussian(0.1), stop=ss.ValueBelow(-0.2))
     """
     @overload
     def __call__(self: _Exactly[DoubleWell], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -254,11 +256,10 @@ class Formula(_Formula, _BuiltIn):
 
     Examples
     --------
-    >>> himmelblau = Formula("(x1^2 + x2 - a)^2 + (x1 + x2^2 - 7)^2", a=11)
-    >>> float(himmelblau.resolve({}).value(np.array([3.0, 2.0])))
-    0.0
-    >>> Formula("sum(c[i] * x[i]^2)", c=[1, 2, -1]).resolve({}).d
-    3
+    >>> import saddlesim as ss
+    >>> landscape = ss.Formula("(x1^2 + x2 - a)^2 + (x1 + x2^2 - 7)^2", a=11)
+    >>> result = ss.simulate(landscape, ss.Adam(0.01), noise=ss.Gaussian(0.1), stop=ss.ValueBelow(0.01))
+    >>> saddle = ss.Formula("sum(c[i] * x[i]^2)", c=[1, 2, -1])
     """
     def __init__(
         self,
@@ -295,9 +296,9 @@ class LinearNetwork(_LinearNetwork, _BuiltIn):
 
     Examples
     --------
-    >>> network = LinearNetwork(d=3).resolve({})
-    >>> float(network.value(np.array([1.0, 2.0, 2.0])))
-    9.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.LinearNetwork(d=3)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), start=0.1, max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[LinearNetwork], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -339,8 +340,9 @@ class LongValley(_LongValley, _BuiltIn):
 
     Examples
     --------
-    >>> LongValley(tau=0.01).resolve({}).minimiser.round(6).tolist()
-    [0.0, 100.0]
+    >>> import saddlesim as ss
+    >>> landscape = ss.LongValley(tau=0.1)
+    >>> result = ss.simulate(landscape, ss.RMSProp(0.003), noise=ss.Gaussian([1, 0.1]), stop=ss.SecondOrder(0.1))
     """
     @overload
     def __call__(self: _Exactly[LongValley], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -385,8 +387,9 @@ class MatrixFactorization(_MatrixFactorization, _BuiltIn):
 
     Examples
     --------
-    >>> MatrixFactorization(target=[4, 2], rank=1).resolve({}).f_star()
-    1.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.MatrixFactorization(target=[4, 2], rank=1)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), start="random", max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[MatrixFactorization], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -447,8 +450,9 @@ class MLP(_MLP, _BuiltIn):
 
     Examples
     --------
-    >>> MLP(hidden=4).resolve({}).d
-    22
+    >>> import saddlesim as ss
+    >>> landscape = ss.MLP("moons", hidden=4)
+    >>> result = ss.simulate(landscape, ss.Adam(0.01), start="random", max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[MLP], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -509,8 +513,9 @@ class Octopus(_Octopus, _BuiltIn):
 
     Examples
     --------
-    >>> Octopus(d=2, width=1).resolve({}).f_star()
-    -29.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.Octopus(d=3)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), noise=ss.Gaussian(0.1), max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[Octopus], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -557,8 +562,9 @@ class OnlineQuadratic(_OnlineQuadratic, _BuiltIn):
 
     Examples
     --------
-    >>> OnlineQuadratic(d=4, scatter=0, frequency="1 / i").resolve({}).f_star()
-    0.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.OnlineQuadratic(d=4, frequency="1 / i")
+    >>> result = ss.simulate(landscape, ss.AdaGrad(0.1), measures="regret", max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[OnlineQuadratic], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -603,8 +609,9 @@ class PhaseRetrieval(_PhaseRetrieval, _BuiltIn):
 
     Examples
     --------
-    >>> PhaseRetrieval(signal=[3, 4]).resolve({}).minimiser.tolist()
-    [0.6, 0.8]
+    >>> import saddlesim as ss
+    >>> landscape = ss.PhaseRetrieval(signal=[3, 4])
+    >>> result = ss.simulate(landscape, ss.SGD(1e-3), start="random", max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[PhaseRetrieval], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -647,9 +654,9 @@ class Quadratic(_Quadratic, _BuiltIn):
 
     Examples
     --------
-    >>> saddle = Quadratic(curvature=[1, -0.1]).resolve({})
-    >>> saddle.gradient(np.array([2.0, 1.0])).tolist()
-    [2.0, -0.1]
+    >>> import saddlesim as ss
+    >>> landscape = ss.Quadratic(curvature=[1, -0.1])
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), noise=ss.Gaussian(0.1), stop=ss.Distance(1))
     """
     @overload
     def __call__(self: _Exactly[Quadratic], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -700,8 +707,9 @@ class Reddi(_Reddi, _BuiltIn):
 
     Examples
     --------
-    >>> Reddi(stochastic=True).resolve({}).minimiser.tolist()
-    [-1.0]
+    >>> import saddlesim as ss
+    >>> landscape = ss.Reddi(stochastic=True)
+    >>> result = ss.simulate(landscape, [ss.Adam(0.01), ss.AMSGrad(0.01)], measures="regret", max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[Reddi], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -760,8 +768,9 @@ class SoftmaxRegression(_SoftmaxRegression, _BuiltIn):
 
     Examples
     --------
-    >>> SoftmaxRegression(([[0.0], [1.0], [2.0]], ["a", "b", "b"])).resolve({}).d
-    4
+    >>> import saddlesim as ss
+    >>> landscape = ss.SoftmaxRegression(([[0.0], [1.0], [2.0]], ["a", "b", "b"]), batch=2)
+    >>> result = ss.simulate(landscape, ss.SGD(0.1), max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[SoftmaxRegression], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -809,8 +818,9 @@ class Staib(_Staib, _BuiltIn):
 
     Examples
     --------
-    >>> round(Staib().resolve({}).f_star(), 8)
-    -0.01264911
+    >>> import saddlesim as ss
+    >>> landscape = ss.Staib(curvature=[1, -0.1])
+    >>> result = ss.simulate(landscape, ss.RMSProp(1e-3), noise=ss.Gaussian([1, 0.1]), stop=ss.SecondOrder(1e-3))
     """
     @overload
     def __call__(self: _Exactly[Staib], _: NoSuchParameter, /) -> NoSuchParameter: ...
@@ -857,9 +867,9 @@ class TensorDecomposition(_TensorDecomposition, _BuiltIn):
 
     Examples
     --------
-    >>> tensor = TensorDecomposition(components=2).resolve({})
-    >>> float(tensor.value(np.array([0.0, -1.0, 1.0, 0.0])))
-    0.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.TensorDecomposition(components=2)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), start="random", max_steps=1000)
     """
     @overload
     def __call__(self: _Exactly[TensorDecomposition], _: NoSuchParameter, /) -> NoSuchParameter: ...

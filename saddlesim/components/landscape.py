@@ -71,7 +71,7 @@ class Landscape(Component):
         return self.checked("value", self.value(x), ())
 
     def gradient(self, x: Array) -> Array:
-        """NaN outside the domain, which ends a run as diverged."""
+        """The gradient of `value`. It is NaN outside the domain, which ends a run as diverged."""
         return derivatives.gradient(self._checked_value, x, self.smooth)
 
     def _checked_gradient(self, x: Array) -> Array:
@@ -92,12 +92,13 @@ class Landscape(Component):
         return np.where(self.on_corner(x), corners.probe(x, corners.FAR * corners.directions(self.d)[0]), x)
 
     def hessian_at(self, x: Array) -> Array:
-        """The matrix, or only its diagonal if the landscape is `separable`."""
+        """The Hessian matrix, or only its diagonal if the landscape is `separable`."""
         if self.separable:
             return derivatives.column_sums(self._checked_gradient, self._off_corners(x))
         return derivatives.jacobian(self._checked_gradient, self._off_corners(x))
 
     def hessian_times(self, x: Array, v: Array) -> Array:
+        """The Hessian at x, times v."""
         if not self.defines("hessian_at"):
             return derivatives.vector_jacobian(self._checked_gradient, self._off_corners(x), v)
         hessian = self.checked("hessian_at", self.hessian_at(x), (self.d,) if self.separable else (self.d, self.d))
@@ -125,6 +126,8 @@ class Landscape(Component):
         raise self.lacks("batch_value")
 
     def batch_gradient(self, x: Array, batch: Batch, /) -> Array:
+        """The gradient of `batch_value`, which is derived unless a subclass gives it."""
+
         def loss(x: Array) -> Real:
             return self.checked("batch_value", self.batch_value(x, batch), ())
 
@@ -135,6 +138,7 @@ class Landscape(Component):
         raise self.lacks("covariance")
 
     def default_start(self) -> np.ndarray:
+        """Where runs start, unless a `start` is given. By default it is the origin."""
         return np.zeros(self.d)
 
     def default_minimiser(self) -> np.ndarray | None:
@@ -142,9 +146,11 @@ class Landscape(Component):
         return None
 
     def f_star(self) -> float | None:
+        """The least value of f, if a minimiser is known."""
         return None if self.minimiser is None else float(self._checked_value(self.minimiser.copy()))
 
     def project(self, x: Array) -> Array:
+        """The point of the `box` that is nearest to x."""
         return x if self.box is None else np.clip(x, self.box[0], self.box[1])
 
     def early(self, key: str, variables: Variables) -> Any:

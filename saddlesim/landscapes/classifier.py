@@ -18,6 +18,7 @@ from saddlesim.landscapes.sampled import Sampled
 class Classifier(Sampled):
     """The base of a model on labelled examples. A subclass defines `dimension` and `batch_value`.
 
+    `dimension` returns the number of weights, and `batch_value` the mean loss of some examples.
     A batch holds the numbers of its examples, which are drawn with replacement. The data "mnist" are a
     subset of 5,000 from MNIST, and "moons" are 200 points on two interlocking half circles.
 
@@ -32,6 +33,7 @@ class Classifier(Sampled):
 
     Examples
     --------
+    >>> import numpy as np
     >>> import saddlesim as ss
     >>> class Logistic(ss.Classifier):
     ...     def dimension(self, variables):
@@ -39,8 +41,7 @@ class Classifier(Sampled):
     ...
     ...     def batch_value(self, x, rows):
     ...         return np.mean(np.logaddexp(0, (1 - 2 * self.y[rows]) * (self.X[rows] @ x)))
-    >>> Logistic("moons", batch=8).resolve({}).d
-    3
+    >>> result = ss.simulate(Logistic("moons", batch=8), ss.SGD(0.1), max_steps=1000)
     """
 
     cheap_gradient = False

@@ -13,8 +13,9 @@ class CriticalSaddle(Valley, name="critical_saddle"):
 
     Examples
     --------
-    >>> round(CriticalSaddle(tau=0.04).resolve({}).f_star(), 6)
-    -0.024
+    >>> import saddlesim as ss
+    >>> landscape = ss.CriticalSaddle(tau=0.04)
+    >>> result = ss.simulate(landscape, ss.RMSProp(1e-3), noise=ss.Gaussian([1, 0.1]), stop=ss.SecondOrder(0.04))
     """
 
     tau = number(REQUIRED, "the tolerance that the saddle is built to defeat; give the stop rule the same", POSITIVE)

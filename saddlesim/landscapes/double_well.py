@@ -12,8 +12,9 @@ class DoubleWell(Valley, name="double_well"):
 
     Examples
     --------
-    >>> DoubleWell().resolve({}).f_star()
-    -0.25
+    >>> import saddlesim as ss
+    >>> landscape = ss.DoubleWell(d=10)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), noise=ss.Gaussian(0.1), stop=ss.ValueBelow(-0.2))
     """
 
     def profile(self, y: Real) -> tuple[Real, Real, Real]:

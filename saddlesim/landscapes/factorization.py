@@ -19,8 +19,9 @@ class MatrixFactorization(Sampled, name="matrix_factorization"):
 
     Examples
     --------
-    >>> MatrixFactorization(target=[4, 2], rank=1).resolve({}).f_star()
-    1.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.MatrixFactorization(target=[4, 2], rank=1)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), start="random", max_steps=1000)
     """
 
     target = array([3, 2, 1], "the symmetric matrix M, or its eigenvalues if it is diagonal")

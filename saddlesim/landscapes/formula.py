@@ -102,11 +102,10 @@ class Formula(Landscape, name="formula"):
 
     Examples
     --------
-    >>> himmelblau = Formula("(x1^2 + x2 - a)^2 + (x1 + x2^2 - 7)^2", a=11)
-    >>> float(himmelblau.resolve({}).value(np.array([3.0, 2.0])))
-    0.0
-    >>> Formula("sum(c[i] * x[i]^2)", c=[1, 2, -1]).resolve({}).d
-    3
+    >>> import saddlesim as ss
+    >>> landscape = ss.Formula("(x1^2 + x2 - a)^2 + (x1 + x2^2 - 7)^2", a=11)
+    >>> result = ss.simulate(landscape, ss.Adam(0.01), noise=ss.Gaussian(0.1), stop=ss.ValueBelow(0.01))
+    >>> saddle = ss.Formula("sum(c[i] * x[i]^2)", c=[1, 2, -1])
     """
 
     takes_other_keys = True

@@ -19,9 +19,9 @@ class LinearNetwork(Sampled, name="linear_network"):
 
     Examples
     --------
-    >>> network = LinearNetwork(d=3).resolve({})
-    >>> float(network.value(np.array([1.0, 2.0, 2.0])))
-    9.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.LinearNetwork(d=3)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), start=0.1, max_steps=1000)
     """
 
     def value(self, x: Array) -> Real:

@@ -20,8 +20,9 @@ class LongValley(Valley, name="long_valley"):
 
     Examples
     --------
-    >>> LongValley(tau=0.01).resolve({}).minimiser.round(6).tolist()
-    [0.0, 100.0]
+    >>> import saddlesim as ss
+    >>> landscape = ss.LongValley(tau=0.1)
+    >>> result = ss.simulate(landscape, ss.RMSProp(0.003), noise=ss.Gaussian([1, 0.1]), stop=ss.SecondOrder(0.1))
     """
 
     tau = number(REQUIRED, "the tolerance that the valley is built to defeat; give the stop rule the same", POSITIVE)

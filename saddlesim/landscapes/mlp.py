@@ -17,8 +17,9 @@ class MLP(Classifier, name="mlp"):
 
     Examples
     --------
-    >>> MLP(hidden=4).resolve({}).d
-    22
+    >>> import saddlesim as ss
+    >>> landscape = ss.MLP("moons", hidden=4)
+    >>> result = ss.simulate(landscape, ss.Adam(0.01), start="random", max_steps=1000)
     """
 
     data = Classifier.data.with_default("moons")

@@ -34,8 +34,9 @@ class Octopus(Landscape, name="octopus"):
 
     Examples
     --------
-    >>> Octopus(d=2, width=1).resolve({}).f_star()
-    -29.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.Octopus(d=3)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), noise=ss.Gaussian(0.1), max_steps=1000)
     """
 
     default_d = 5

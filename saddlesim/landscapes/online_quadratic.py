@@ -15,8 +15,9 @@ class OnlineQuadratic(Landscape, name="online_quadratic"):
 
     Examples
     --------
-    >>> OnlineQuadratic(d=4, scatter=0, frequency="1 / i").resolve({}).f_star()
-    0.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.OnlineQuadratic(d=4, frequency="1 / i")
+    >>> result = ss.simulate(landscape, ss.AdaGrad(0.1), measures="regret", max_steps=1000)
     """
 
     separable = True

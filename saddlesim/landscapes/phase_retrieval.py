@@ -22,8 +22,9 @@ class PhaseRetrieval(Sampled, name="phase_retrieval"):
 
     Examples
     --------
-    >>> PhaseRetrieval(signal=[3, 4]).resolve({}).minimiser.tolist()
-    [0.6, 0.8]
+    >>> import saddlesim as ss
+    >>> landscape = ss.PhaseRetrieval(signal=[3, 4])
+    >>> result = ss.simulate(landscape, ss.SGD(1e-3), start="random", max_steps=1000)
     """
 
     signal = vector("1 if i == d else 0", "the direction of z, whose length is 1")

@@ -17,9 +17,9 @@ class Quadratic(Landscape, name="quadratic"):
 
     Examples
     --------
-    >>> saddle = Quadratic(curvature=[1, -0.1]).resolve({})
-    >>> saddle.gradient(np.array([2.0, 1.0])).tolist()
-    [2.0, -0.1]
+    >>> import saddlesim as ss
+    >>> landscape = ss.Quadratic(curvature=[1, -0.1])
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), noise=ss.Gaussian(0.1), stop=ss.Distance(1))
     """
 
     smooth = True

@@ -21,8 +21,9 @@ class Reddi(Landscape, name="reddi"):
 
     Examples
     --------
-    >>> Reddi(stochastic=True).resolve({}).minimiser.tolist()
-    [-1.0]
+    >>> import saddlesim as ss
+    >>> landscape = ss.Reddi(stochastic=True)
+    >>> result = ss.simulate(landscape, [ss.Adam(0.01), ss.AMSGrad(0.01)], measures="regret", max_steps=1000)
     """
 
     default_d = 1

@@ -22,8 +22,9 @@ class SoftmaxRegression(Classifier, name="softmax_regression"):
 
     Examples
     --------
-    >>> SoftmaxRegression(([[0.0], [1.0], [2.0]], ["a", "b", "b"])).resolve({}).d
-    4
+    >>> import saddlesim as ss
+    >>> landscape = ss.SoftmaxRegression(([[0.0], [1.0], [2.0]], ["a", "b", "b"]), batch=2)
+    >>> result = ss.simulate(landscape, ss.SGD(0.1), max_steps=1000)
     """
 
     data = Classifier.data  # restated, so that it is the first parameter

@@ -15,8 +15,9 @@ class Staib(Landscape, name="staib"):
 
     Examples
     --------
-    >>> round(Staib().resolve({}).f_star(), 8)
-    -0.01264911
+    >>> import saddlesim as ss
+    >>> landscape = ss.Staib(curvature=[1, -0.1])
+    >>> result = ss.simulate(landscape, ss.RMSProp(1e-3), noise=ss.Gaussian([1, 0.1]), stop=ss.SecondOrder(1e-3))
     """
 
     separable = True

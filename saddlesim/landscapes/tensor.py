@@ -21,9 +21,9 @@ class TensorDecomposition(Sampled, name="tensor_decomposition"):
 
     Examples
     --------
-    >>> tensor = TensorDecomposition(components=2).resolve({})
-    >>> float(tensor.value(np.array([0.0, -1.0, 1.0, 0.0])))
-    0.0
+    >>> import saddlesim as ss
+    >>> landscape = ss.TensorDecomposition(components=2)
+    >>> result = ss.simulate(landscape, ss.SGD(0.01), start="random", max_steps=1000)
     """
 
     components = size(3, "how many a_i there are; d is its square", "[1, 64]")

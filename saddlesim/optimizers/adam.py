@@ -49,6 +49,7 @@ class Adam(Adaptive, name="adam"):
         return self.divide(self.m * over_c1, self.estimate(here))
 
     def advance_moments(self, g: Array) -> None:
+        """Take g into the averages m and v."""
         self.m = self.beta1 * self.m + (1 - self.beta1) * g
         self.v = self.beta2 * self.v + (1 - self.beta2) * g**2
         if self.bias_correction:  # the same averages, of the constant 1

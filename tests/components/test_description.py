@@ -1,5 +1,6 @@
 """What `help` and `inspect.signature` show of a component."""
 
+import doctest
 import inspect
 import pydoc
 import re
@@ -8,6 +9,8 @@ import numpy as np
 import pytest
 
 import saddlesim as ss
+from saddlesim import api
+from saddlesim.components.component import Component
 from saddlesim.scenario.catalogue import built_ins
 
 BUILT_INS = [component for kind in built_ins().values() for component in kind.values()]
@@ -97,3 +100,16 @@ def test_a_class_with_its_own_init_keeps_that_signature():
             super().__init__(eta=1 / slowness)
 
     assert str(inspect.signature(Slow)) == "(slowness=10)"
+
+
+PUBLIC = [getattr(ss, name) for name in ss.__all__ if name[0].isupper() and issubclass(getattr(ss, name), Component)]
+
+
+@pytest.mark.parametrize("component", PUBLIC)
+def test_its_example_is_accepted_as_a_reader_would_paste_it(component, monkeypatch):
+    """The scenario is checked and its step recorded, but not compiled, which would take minutes for all."""
+    monkeypatch.setattr(api, "execute", lambda *arguments: None)
+    monkeypatch.setattr(api, "Result", lambda tables: None)
+    example = doctest.DocTestParser().get_doctest(component.__doc__, {"__name__": "__main__"}, component.name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed

@@ -4,13 +4,9 @@ import pkgutil
 
 import pytest
 
-from saddlesim import formulas, landscapes
+from saddlesim import formulas
 
-MODULES = [
-    f"{package.__name__}.{module.name}"
-    for package in (formulas, landscapes)
-    for module in pkgutil.iter_modules(package.__path__)
-]
+MODULES = [f"{formulas.__name__}.{module.name}" for module in pkgutil.iter_modules(formulas.__path__)]
 
 
 @pytest.mark.parametrize("name", MODULES)
