@@ -137,7 +137,8 @@ def _survival(tables: Tables, figure: FigureRequest) -> Iterator[str]:
 
 
 def _trace(tables: Tables, figure: FigureRequest) -> Iterator[str]:
-    yield f"Each curve shows the median of {_quantity(tables, figure.y or columns.F)} over a cell's traced runs, by step."
+    y = _quantity(tables, figure.y or columns.F)
+    yield f"Each curve shows the median of {y} over a cell's traced runs, step by step."
     yield "Its band holds the middle half of the runs: it is their spread, and not an interval for the median."
     if tables.has_stop_rule:
         yield "A run that has stopped keeps its last value."

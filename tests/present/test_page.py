@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ import saddlesim as ss
 from saddlesim.present.captions import figure_caption
 from saddlesim.present.page import rendering
 from saddlesim.present.page.best_rows import best_rows
-from saddlesim.scenario.queries import FigureRequest
+from saddlesim.scenario.queries import FigureKind, FigureRequest
 
 ETAS = [0.002, 0.004, 0.008, 0.016, 0.032]
 
@@ -81,12 +82,20 @@ def test_a_figure_and_an_animation_of_one_name_each_have_their_caption(page):
         ({"kind": "survival", "lines": {"now": "1 / eta"}}, "“now” at 1 / eta", "middle half"),
         ({"kind": "trace", "y": "grad_norm"}, "middle half of the runs", "95%"),
         ({"kind": "paths", "panels": "optimizer"}, "Each optimizer has its own panel", "95%"),
+        ({"kind": "comparison", "over": "eta"}, "Each row is one series", "against"),
+        ({"fit": [0.004, 0.016]}, "fitted to the points with eta from 0.004 to 0.016", "all the finite"),
         ({"kind": "cloud"}, "two standard deviations", "95%"),
     ],
 )
 def test_a_caption_follows_the_figures_keys(result, keys, said, not_said):
     (caption,) = figure_caption(result.tables, [FigureRequest.read(keys)])
     assert said in caption and not_said not in caption
+
+
+@pytest.mark.parametrize("kind", get_args(FigureKind.__value__))
+def test_every_kind_of_figure_has_a_caption(result, kind):
+    (caption,) = figure_caption(result.tables, [FigureRequest(kind=kind, x="d", over="eta", along="eta")])
+    assert "None" not in caption and caption.endswith(".")
 
 
 def test_what_holds_for_every_part_of_a_figure_is_said_once(result):

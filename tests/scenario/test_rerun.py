@@ -4,6 +4,7 @@ import shutil
 import tomllib
 from dataclasses import replace
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -136,6 +137,15 @@ def test_a_parameter_that_toml_cannot_hold_is_asked_for(tmp_path):
     tables = planned(Scenario.read({"landscape": "staib", "optimizer": Shaped(0.1, shape=np.sin)}))
     with pytest.raises(ss.InputError, match="shape: this needs an object of type ufunc"):
         reading.read(written(tables, tmp_path), {"optimizer.Shaped.name": Shaped})
+
+
+def test_a_style_may_hold_objects_and_its_file_is_named(tmp_path):
+    style = ["paper.mplstyle", "classic", {"axes.prop_cycle": matplotlib.cycler(color=["red", "blue"])}]
+    tables = planned(Scenario.read({"landscape": "staib", "optimizer": "sgd", "figure": {"style": style}}))
+    (need,) = scenario_file(tables).needs
+    assert "the style file paper.mplstyle" in need
+    settings = reading.read(written(tables, tmp_path)).figure[0].style[-1]
+    assert matplotlib.RcParams(settings) == style[-1]
 
 
 def on_data(*data):
