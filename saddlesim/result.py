@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, unknown
 from saddlesim.present import export
 from saddlesim.present.chosen_columns import Columns, chosen_table
-from saddlesim.scenario.queries import Query, Statistic
+from saddlesim.scenario.queries import FigureKeys, Query, Statistic
 from saddlesim.storage import columns
 from saddlesim.storage.claim import claimed
 from saddlesim.storage.manifest import Manifest
@@ -364,15 +364,20 @@ class Result:
         """
         return bands.path_table(self.tables)
 
-    def plot(self, ax: Axes | None = None, **figure: object) -> Axes | list[Axes]:
-        """Draw the scenario's first figure, or the one that these keys describe.
+    def plot(self, ax: Axes | None = None, **figure: Unpack[FigureKeys]) -> Axes | list[Axes]:
+        """Draw the scenario's first figure, with any of its keys changed.
+
+        It follows your rcParams, and changes none of them.
 
         Parameters
         ----------
         ax : matplotlib.axes.Axes, optional
             Where to draw a figure that has one panel. By default, a new pyplot figure is made.
         **figure
-            The keys of a scenario's `[[figure]]` table, such as `kind`, `x`, `y`, `where` and `panels`.
+            The keys of a scenario's `[[figure]]` table, such as `kind`, `x`, `y`, `where`, `panels`, `size`,
+            `style` and `legend`. Each changes only that key, and drops what it would make false: a new `x`
+            drops `x_label`. None restores a key's default. `name` picks another of the scenario's figures,
+            and `kind` the first of that kind. Keys that the figure cannot take describe a new one.
 
         Returns
         -------
@@ -382,8 +387,8 @@ class Result:
         Raises
         ------
         InputError
-            If the figure is an animation, which only `save_figures` can make, or has several panels
-            and `ax` is given.
+            If the figure is an animation, which only `save_figures` can make, or if `ax` is given
+            with several panels, a `size` or a `heading`.
 
         Examples
         --------
@@ -394,27 +399,32 @@ class Result:
         """
         return plot(self.tables, ax, figure)
 
-    def save_figures(self, folder: str | Path, format: str = "png") -> list[Path]:
-        """Write the scenario's figures as files. If it has none, one is chosen from what is swept.
+    def save_figures(self, folder: str | Path, format: str = "png", **figure: Unpack[FigureKeys]) -> list[Path]:
+        """Write the scenario's figures as files, each with its numbers in a CSV file beside it.
+
+        If the scenario has no figure, one is chosen from what is swept.
 
         Parameters
         ----------
         folder : str or Path
             Where to write them. It is made if need be.
         format : {"png", "pdf", "svg"}
-            An animation is a GIF, whatever the format.
+            An animation is a GIF, whatever the format, and has no CSV file.
+        **figure
+            As in `plot`. `size`, `style`, `legend` and `heading` alone apply to all the figures.
+            With any other key, only the figure that `plot` would draw is written, and `name` names its file.
 
         Returns
         -------
         list of Path
-            The files that were written.
+            The figures that were written, without the CSV files.
 
         Examples
         --------
-        >>> [path.name for path in result.save_figures("figures", format="pdf")]
+        >>> [path.name for path in result.save_figures("figures", format="pdf", size="column", heading=False)]
         ['scaling.pdf']
         """
-        return save_figures(self.tables, Path(folder), format)
+        return save_figures(self.tables, Path(folder), format, figure)
 
     def save(self, out: str | Path) -> None:
         """Write a results folder, which `load` can open.

@@ -8,6 +8,7 @@ import typer
 import saddlesim
 lazy from saddlesim.cli.critical import print_critical_points
 lazy from saddlesim.cli.explain import print_diagnoses
+lazy from saddlesim.cli.figure_options import figure_keys
 lazy from saddlesim.cli.listing import print_catalogue, print_entry
 lazy from saddlesim.cli.new import write_scenario
 lazy from saddlesim.cli.run import reproduce_studies, run_scenario
@@ -127,10 +128,17 @@ def critical(
 
 @app.command()
 def plot(
-    folder: FolderArgument, file_format: Annotated[str, typer.Option("--format", metavar="png|pdf|svg")] = "png"
+    folder: FolderArgument,
+    file_format: Annotated[str, typer.Option("--format", metavar="png|pdf|svg")] = "png",
+    size: Annotated[str | None, typer.Option(metavar="column|page|WxH", help="In inches, as in 3.25x2.4.")] = None,
+    style: Annotated[str | None, typer.Option(metavar="NAME", help="A Matplotlib style, or its file.")] = None,
+    legend: Annotated[
+        str | None, typer.Option(metavar="PLACE|false", help="below, right, or a place such as 'upper left'.")
+    ] = None,
 ) -> None:
-    """Draw the figures of saved results."""
-    for path in saddlesim.load(folder).save_figures(folder, file_format.lower().lstrip(".")):
+    """Draw the figures of saved results, each with its numbers in a CSV file."""
+    keys = figure_keys(size, style, legend)
+    for path in saddlesim.load(folder).save_figures(folder, file_format.lower().lstrip("."), **keys):
         print(path)
 
 

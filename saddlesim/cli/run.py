@@ -40,7 +40,7 @@ def run_scenario(
     print_result(result, every_cell=every_cell)
     files = [RUNS_FILE, SUMMARY_FILE] + [path.name for path in result.save_figures(out)]
     print_unbroken(f"Saved in {out}:")
-    print_text(", ".join(files), indent=2)
+    print_text(f"{', '.join(files)}, and each figure's numbers as CSV", indent=2)
 
 
 def _study_of(scenario_name: str) -> str:

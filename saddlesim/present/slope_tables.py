@@ -32,10 +32,9 @@ class SlopeTable(NamedTuple):
 
 
 def _asks_for_fit(tables: Tables, request: FigureRequest) -> bool:
-    if request.kind not in ("scaling", "slopes", "exponents", "ridge") or not request.x or request.fit is False:
+    if request.kind not in ("scaling", "exponents", "ridge") or not request.x or request.fit is False:
         return False
-    draws_slopes = request.kind in ("slopes", "exponents")
-    is_logarithmic = draws_slopes or "linear" not in (request.x_scale, request.y_scale)
+    is_logarithmic = request.kind == "exponents" or "linear" not in (request.x_scale, request.y_scale)
     return is_logarithmic and bool(request.fit or not is_per_run(tables, request.x))
 
 
@@ -51,14 +50,6 @@ def _title(answers: Answers, request: FigureRequest) -> str:
     return f"Slope of {quantity} against {request.x}, on log axes"
 
 
-def _turns(curve: Curve) -> bool:
-    """Whether y surely rises somewhere and surely falls somewhere else, as no power law does."""
-    _, low, high = curve.y
-    rises = low > np.fmin.accumulate(high)
-    falls = high < np.fmax.accumulate(low)
-    return bool(rises.any() and falls.any())
-
-
 def _range(x: np.ndarray) -> str:
     return f"{exact(x.min())} to {exact(x.max())}"
 
@@ -72,7 +63,7 @@ def _row(curve: Curve, request: FigureRequest, taken: dict[str, str]) -> dict[st
     tables = curve.answers.tables
     row = {key: exact(value) for key, value in with_taken_values(tables, taken, curve.name, curve.positions).items()}
     remarks = []
-    if not is_ridge and not request.fit and _turns(curve):
+    if not is_ridge and not request.fit and curve.turns:
         row[SLOPE] = ""
         remarks.append("no power law: it turns")
     else:
@@ -112,6 +103,8 @@ def _slope_table(tables: Tables, request: FigureRequest) -> SlopeTable | None:
     curves = answers.curves(positions)
     if len(curves) > _MOST_SERIES:
         return SlopeTable(f"{title}: not shown for {len(curves):,} series; result.fit gives it", pd.DataFrame())
+    if isinstance(request.fit, tuple):
+        curves = [part for curve in curves if (part := curve.within(*request.fit))]
     taken = taken_columns(tables)
     rows = pd.DataFrame(filter(None, (_row(curve, request, taken) for curve in curves))).fillna("")
     if rows.empty or not rows[SLOPE].any():
@@ -128,7 +121,7 @@ def slope_tables(tables: Tables) -> list[SlopeTable]:
         for given in requests:
             request = given.model_copy(update={"x": given.x or default_x(tables, given.tuned)})
             if _asks_for_fit(tables, request):
-                query = request.model_dump_json(include={"where", "x", "y", "statistic", "over", "equal", "at"})
+                query = request.model_dump_json(include={"where", "x", "y", "statistic", "over", "equal", "at", "fit"})
                 distinct.setdefault(f"{request.kind == 'ridge'} {query}", request)
     with np.errstate(all="ignore"):
         found = [_slope_table(tables, request) for request in distinct.values()]

@@ -41,6 +41,7 @@ def read(path: Path, changes: Mapping[str, object] | None = None, *, quick: bool
         raise InputError(f"set is {changes!r}, but must be a dict such as {{'runs': 256}}")
     document = _parse(path)
     _anchor_data_files(document, path.parent)
+    _anchor_style_files(document, path.parent)
     if quick:
         apply_changes(document, quick_changes(document))
     if changes is not None:
@@ -87,3 +88,15 @@ def _anchor_data_files(document: Document, folder: Path) -> None:
         data = landscape.get("data")
         if isinstance(data, str) and data.lower() not in ("mnist", "moons"):
             landscape["data"] = str(folder / Path(data).expanduser())
+
+
+def _anchor_style_files(document: Document, folder: Path) -> None:
+    """So does a style file's. It is made absolute, since the figures may be drawn again from anywhere."""
+
+    def anchored(style: object) -> object:
+        is_file = isinstance(style, str) and style.endswith(".mplstyle")
+        return str((folder / Path(str(style)).expanduser()).absolute()) if is_file else style
+
+    for figure in as_list(document.get("figure")):
+        if isinstance(figure, dict) and "style" in figure:
+            figure["style"] = [anchored(style) for style in as_list(figure["style"])]

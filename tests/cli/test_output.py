@@ -5,6 +5,7 @@ import shutil
 import tomllib
 
 import pytest
+from PIL import Image
 from rich.cells import cell_len
 from support import ROOT, SMALL, contents, saddle
 from typer.testing import CliRunner
@@ -56,6 +57,18 @@ def test_quick_results_go_beside_the_full_ones(scenario, tmp_path):
     printed("run", scenario, "--quick")
     assert contents(tmp_path / "results" / "small") == before
     assert len(ss.load("results/small-quick").runs) == 2 * 16
+
+
+def test_plot_takes_a_size_and_a_style_file_counts_from_the_scenarios_folder(tmp_path):
+    (tmp_path / "paper").mkdir()
+    (tmp_path / "paper/red.mplstyle").write_text("figure.facecolor: red\n")
+    (tmp_path / "paper/a.toml").write_text(SMALL + '[[figure]]\nstyle = "red.mplstyle"\n')
+    ss.run("paper/a.toml", "out")
+    printed("plot", "out", "--size", "3x2", "--legend", "false")
+    with Image.open("out/scaling.png") as image:
+        assert (image.size, image.getpixel((0, 0))[:3]) == ((900, 600), (255, 0, 0))
+    with pytest.raises(ss.InputError, match="width and height"):
+        printed("plot", "out", "--size", "3xwide")
 
 
 def test_show_opens_format_1_and_changes_nothing(tmp_path):

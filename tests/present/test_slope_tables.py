@@ -30,6 +30,13 @@ def test_the_figures_say_what_is_fitted():
     assert "against 1/eta" in title and rows["range of x"][0] == "100 to 200"
 
 
+def test_a_figures_range_limits_the_fit():
+    result = swept(figures={"fit": [0.004, 1]})
+    ((_, rows),) = slope_tables(result.tables)
+    assert rows["range of x"][0] == "0.005 to 0.01"
+    assert rows["slope"][0].startswith(f"{result.fit(where='eta > 0.004')['slope'][0]:.3g} [")
+
+
 @pytest.mark.parametrize(
     "figure",
     [
