@@ -7,7 +7,7 @@ import numpy as np
 from saddlesim.analysis.naming import name_of, with_taken_values
 from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.limits import MAX_DENSE_D
-from saddlesim.present.waiting import why_runs_wait
+from saddlesim.present.waiting import has_no_step, why_runs_wait
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
@@ -35,7 +35,7 @@ def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
     lambda_min = tables.column(columns.LAMBDA_MIN)
 
     on_saddle = (tables.column(columns.GRAD_NORM) == 0) & (lambda_min < 0)
-    stuck = tables.has_status(columns.CENSORED, columns.COMPLETED) & on_saddle
+    stuck = tables.has_status(columns.CENSORED, columns.COMPLETED) & on_saddle & ~has_no_step(tables)[tables.positions]
     all_stuck = _cells_with_only(tables, stuck)
     yield (
         all_stuck,

@@ -69,6 +69,8 @@ def _row(curve: Curve, request: FigureRequest, taken: dict[str, str]) -> dict[st
     else:
         slope, low, high = map(float, curve.ridge_slope() if is_ridge else curve.slope())
         row[SLOPE] = with_interval(slope, low, high)
+        if np.isinf(low) and np.isinf(high):
+            remarks.append("too few finished runs for an interval")
     x = curve.x[used]
     if request.x in taken:
         x_taken = curve.answers.numbers(taken[request.x], curve.first_cells)[used]

@@ -71,6 +71,11 @@ def _smaller_step_arrives(tables: Tables) -> np.ndarray:
     return soonest_so_far.reindex(found.index).to_numpy() < _of_cells(tables, columns.MAX_STEPS)
 
 
+def has_no_step(tables: Tables) -> np.ndarray:
+    """For each cell: whether its eta is 0, so that not even noise could move it."""
+    return _of_cells(tables, _ETA) == 0
+
+
 def why_runs_wait(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
     """Each cause, after a flag for each cell. It follows "every run is censored". The first that applies counts."""
     curves_down = tables.column(columns.LAMBDA_MIN) < 0
@@ -79,7 +84,7 @@ def why_runs_wait(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
         _of_cells(tables, _LEVEL) <= _of_cells(tables, columns.F_STAR),
         ", because the stop rule's f is not above f_star, the least value of f; raise it",
     )
-    yield _of_cells(tables, _ETA) == 0, ", because eta is 0"
+    yield has_no_step(tables), ", because eta is 0"
     yield (
         _is_noiseless(tables) & _in_every_run(tables, curves_down & is_flat),
         ", and has all but stopped at a saddle, which it may never leave without noise; add noise or move the start",

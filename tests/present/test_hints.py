@@ -86,7 +86,7 @@ def descent(start, stop, max_steps=5000):
         (lambda: descent([0.5, 0], ss.ValueBelow(-0.005), 400), "all but stopped at a saddle"),
         (lambda: descent([0.5, 0.1], ss.ValueBelow(-1)), "not above f_star"),
         (lambda: descent([0.5, 0.1], ss.Distance(5)), "come to rest"),
-        (lambda: saddle(ss.RMSProp(0), start=0.1, max_steps=50), "because eta is 0"),
+        (lambda: saddle(ss.RMSProp(0), max_steps=50), "because eta is 0"),
     ],
 )
 def test_more_steps_are_not_advised_where_they_cannot_help(run, said):

@@ -30,6 +30,11 @@ def test_the_figures_say_what_is_fitted():
     assert "against 1/eta" in title and rows["range of x"][0] == "100 to 200"
 
 
+def test_a_slope_without_an_interval_says_why():
+    ((_, rows),) = slope_tables(swept(runs=3).tables)
+    assert "[" not in rows["slope"][0] and rows["remark"][0] == "too few finished runs for an interval"
+
+
 def test_a_figures_range_limits_the_fit():
     result = swept(figures={"fit": [0.004, 1]})
     ((_, rows),) = slope_tables(result.tables)
