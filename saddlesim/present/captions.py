@@ -1,6 +1,5 @@
 """Sentences that say what a figure draws, and what a claim measures."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from saddlesim.analysis.defaults import default_x, default_y
@@ -180,9 +179,11 @@ _WHAT_IS_DRAWN: dict[str, Callable[[Tables, FigureRequest], Iterator[str]]] = {
 def _sentences(tables: Tables, figure: FigureRequest) -> Iterator[str]:
     yield from _WHAT_IS_DRAWN[figure.kind](tables, figure)
     if figure.panels:
-        yield f"Each {figure.panels} has its own panel."
+        yield f"There is a panel for each value of {figure.panels}."
     if figure.predicted:
-        yield f"Dashed lines are predictions, from {_quantity(tables, figure.predicted)}."
+        is_long = len(figure.predicted) > _LONGEST_FORMULA
+        source = "a formula in the scenario" if is_long else _quantity(tables, figure.predicted)
+        yield f"Dashed lines are predictions, from {source}."
     if figure.slope is not None:
         yield f"The dotted line marks a slope of {number(figure.slope)}, for reference."
     if figure.lines:
@@ -196,21 +197,24 @@ def _sentences(tables: Tables, figure: FigureRequest) -> Iterator[str]:
 def figure_caption(tables: Tables, parts: list[FigureRequest]) -> list[str]:
     """The paragraphs under one file's figure: the user's own captions, and then what is drawn.
 
-    Of a figure in several parts, what holds for all is said once, at the end.
+    A figure in several parts has a paragraph for each, and one for what holds for all.
     """
     own = " ".join(dict.fromkeys(part.caption for part in parts if part.caption))
     by_part = [list(_sentences(tables, part)) for part in parts]
-    if len(parts) == 1:
-        drawn = by_part[0]
-    else:
-        counts = Counter(sentence for _, *details in by_part for sentence in details)
-        shared = [sentence for sentence, count in counts.items() if count == len(parts)]
-        drawn = []
-        for place, sentences in enumerate(by_part, 1):
-            drawn += [f"Part {place}:", *(sentence for sentence in sentences if sentence not in shared)]
-        if shared:
-            drawn += ["In every part:", *shared]
-    return [paragraph for paragraph in (own, " ".join(drawn)) if paragraph]
+    drawn = _without_repeats(by_part) if len(parts) > 1 else [" ".join(by_part[0])]
+    return [own, *drawn] if own else drawn
+
+
+def _without_repeats(by_part: list[list[str]]) -> list[str]:
+    shared = [sentence for sentence in by_part[0] if all(sentence in sentences for sentences in by_part)]
+    paragraphs = []
+    for place, sentences in enumerate(by_part, 1):
+        if its_own := [sentence for sentence in sentences if sentence not in shared]:
+            paragraphs.append(" ".join([f"Part {place}:", *its_own]))
+    if shared:
+        says_what_is_drawn = by_part[0][0] in shared
+        paragraphs.insert(0 if says_what_is_drawn else len(paragraphs), " ".join(["In every part:", *shared]))
+    return paragraphs
 
 
 def claim_caption(tables: Tables, claim: Claim) -> str:

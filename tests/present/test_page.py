@@ -81,7 +81,7 @@ def test_a_figure_and_an_animation_of_one_name_each_have_their_caption(page):
         ({"kind": "heatmap", "x": "d", "over": "eta", "fit": False}, "d across and eta up", "Points"),
         ({"kind": "survival", "lines": {"now": "1 / eta"}}, "“now” at 1 / eta", "middle half"),
         ({"kind": "trace", "y": "grad_norm"}, "middle half of the runs", "95%"),
-        ({"kind": "paths", "panels": "optimizer"}, "Each optimizer has its own panel", "95%"),
+        ({"kind": "paths", "panels": "optimizer"}, "a panel for each value of optimizer", "95%"),
         ({"kind": "comparison", "over": "eta"}, "Each row is one series", "against"),
         ({"fit": [0.004, 0.016]}, "fitted to the points with eta from 0.004 to 0.016", "all the finite"),
         ({"kind": "cloud"}, "two standard deviations", "95%"),
@@ -99,9 +99,9 @@ def test_every_kind_of_figure_has_a_caption(result, kind):
 
 
 def test_what_holds_for_every_part_of_a_figure_is_said_once(result):
-    (caption,) = figure_caption(result.tables, [FigureRequest(slope=2), FigureRequest(kind="slopes")])
-    assert caption.endswith("In every part: Bars are 95% intervals.") and caption.count("Bars") == 1
-    assert caption.index("slope of 2") < caption.index("Part 2")
+    first, second, shared = figure_caption(result.tables, [FigureRequest(slope=2), FigureRequest(kind="slopes")])
+    assert "slope of 2" in first and "local slope" in second and "Bars" not in first + second
+    assert shared == "In every part: Bars are 95% intervals."
 
 
 def test_a_claim_about_a_slope_names_its_range(page):

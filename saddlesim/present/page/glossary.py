@@ -21,7 +21,7 @@ _TERMS = [
     (
         "f, x, g, t, d",
         r"landscapes?",
-        "The landscape is the function f that is minimised, and x is a point in d dimensions. "
+        "The landscape is the function f that is minimised, and x = (x1, x2, …) is a point in d dimensions. "
         "At each step t = 1, 2, …, the optimizer sees g, which is the gradient of f with the noise. "
         "As a quantity of a run, f is its value at the last point.",
     ),
@@ -58,7 +58,7 @@ _TERMS = [
         "interval",
         r"intervals?",
         "A 95% confidence interval for the sampling error of the runs, written in brackets after its estimate. "
-        "A median's comes from order statistics. That of a slope, a ratio or a tuned value comes from resampling "
+        "A median's comes from order statistics. That of a fit, a ratio or a tuned value comes from resampling "
         "the runs. With very few runs there is none.",
     ),
     (
