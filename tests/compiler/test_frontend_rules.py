@@ -198,10 +198,8 @@ METHODS += lines("""
     round(s), round(s, 1), round(k), abs(a), +a, -a, a**2, 2**a, a // 2, a % 2, 1 / a
 """)
 
-if np.lib.NumpyVersion(np.__version__) >= "2.1.0":
-    REDUCING += ["np.cumulative_sum(a, axis=0), np.cumulative_prod(a, axis=-1)"]
-if np.lib.NumpyVersion(np.__version__) >= "2.2.0":
-    PRODUCTS += ["np.matvec(T, A[0]), np.vecmat(p, T)"]
+REDUCING += ["np.cumulative_sum(a, axis=0), np.cumulative_prod(a, axis=-1)"]
+PRODUCTS += ["np.matvec(T, A[0]), np.vecmat(p, T)"]
 
 CASES = REDUCING + ORDERING + ARRANGING + CREATING + INDEXING + POINTWISE + PRODUCTS + FACTORISING + METHODS
 UFUNCS = [function for function in ELEMENTWISE if isinstance(function, np.ufunc)]

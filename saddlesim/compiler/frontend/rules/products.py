@@ -240,6 +240,5 @@ def _vecmat(x1: ArrayLike, x2: ArrayLike) -> np.ndarray:
     return _matvec(traced(x2).mT, x1)
 
 
-if np.lib.NumpyVersion(np.__version__) >= "2.2.0":
-    implements(np.matvec)(_matvec)
-    implements(np.vecmat)(_vecmat)
+implements(np.matvec)(_matvec)
+implements(np.vecmat)(_vecmat)

@@ -43,9 +43,8 @@ implements(np.any)(partial(_total, np.logical_or))
 implements(np.all)(partial(_total, np.logical_and))
 implements(np.cumsum)(partial(_running, np.add))
 implements(np.cumprod)(partial(_running, np.multiply))
-if np.lib.NumpyVersion(np.__version__) >= "2.1.0":
-    implements(np.cumulative_sum)(partial(_running, np.add))
-    implements(np.cumulative_prod)(partial(_running, np.multiply))
+implements(np.cumulative_sum)(partial(_running, np.add))
+implements(np.cumulative_prod)(partial(_running, np.multiply))
 
 
 def _sum(values: np.ndarray, axis: Axes, keepdims: bool) -> np.ndarray:
