@@ -44,8 +44,8 @@ def overview(tables: Tables, summary: pd.DataFrame, shown: pd.DataFrame) -> tupl
             least, greatest = known[np.argmin(medians[known])], known[np.argmax(medians[known])]
             row[f"least {heading}"] = shown[heading].iloc[least]
             if np.isfinite(medians[least]):
-                row |= {f"at {key}": shown[key].iloc[least] for key in settings}
+                row |= {f"least at {key}": shown[key].iloc[least] for key in settings}
             row["greatest"] = shown[heading].iloc[greatest].partition(" [")[0]
         rows.append(row)
-    headings = [*keys, "cells", f"least {heading}", *(f"at {key}" for key in settings), "greatest"]
+    headings = [*keys, "cells", f"least {heading}", *(f"least at {key}" for key in settings), "greatest"]
     return pd.DataFrame(rows, columns=headings).fillna(""), keys
