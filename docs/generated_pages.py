@@ -87,6 +87,9 @@ def api() -> Iterator[str]:
     for heading, entries in sections.items():
         yield f"## {heading}"
         yield from entries
+    yield "### Methods of every component"
+    for method in ("prepare", "initial_state"):
+        yield _directive("eval-rst", f".. automethod:: saddlesim.components.component.Component.{method}")
 
 
 PARTS: dict[str, Callable[[], Iterator[str]]] = {part.__name__: part for part in (sidebar, commands, components, api)}
