@@ -14,7 +14,7 @@ from saddlesim.scenario.queries import FigureRequest, Query
 from saddlesim.scenario.schema import Scenario
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-lazy from saddlesim.analysis.figure_styles import settings_of  # it loads Matplotlib
+lazy from saddlesim.scenario.styles import settings_of  # it loads Matplotlib
 
 _PREDICTED_TIME = re.compile(rf"\b{columns.predicted(columns.STEPS)}")  # a milestone's column begins alike
 

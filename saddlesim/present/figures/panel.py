@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Answers, Curve
 from saddlesim.analysis.grouping import series
-from saddlesim.present.figures.fitting import Fit
+from saddlesim.analysis.power_laws import Fit
 from saddlesim.present.figures.labels import name_in_words, quantity, typeset
 from saddlesim.present.figures.palette import Palette
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions, paper, thin_line

@@ -6,7 +6,7 @@ from matplotlib.typing import ColorType
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
-from saddlesim.present.figures.fitting import fit_of
+from saddlesim.analysis.power_laws import fit_of
 from saddlesim.present.figures.marks import edge_mark, leap_mark, reference_line
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import LineOptions, thin_line

@@ -9,8 +9,8 @@ import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.typing import ColorType, LineStyleType, RcKeyType
 
-from saddlesim.analysis.figure_styles import settings_of
 from saddlesim.scenario.queries import FigureRequest
+from saddlesim.scenario.styles import settings_of
 
 type Settings = Mapping[RcKeyType, Any]
 """Values for some of Matplotlib's rcParams."""
