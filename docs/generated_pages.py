@@ -87,7 +87,7 @@ def api() -> Iterator[str]:
     for heading, entries in sections.items():
         yield f"## {heading}"
         yield from entries
-    yield "### Methods of every component"
+    yield "### Inherited methods"
     for method in ("prepare", "initial_state"):
         yield _directive("eval-rst", f".. automethod:: saddlesim.components.component.Component.{method}")
 
