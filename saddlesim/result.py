@@ -28,8 +28,8 @@ from saddlesim.storage.tables import Tables
 lazy from saddlesim.present.figures.plotting import plot
 lazy from saddlesim.present.figures.saving import save_figures
 lazy from saddlesim.present.page.rendering import notebook_view, report_page
-lazy from saddlesim.present.result_text import result_lines
-lazy from saddlesim.present.wrapping import terminal_width
+lazy from saddlesim.present.terminal.result_text import result_lines
+lazy from saddlesim.present.terminal.wrapping import terminal_width
 lazy from saddlesim.running.handover import save  # it loads the compiler, which reading results does not need
 lazy from saddlesim.scenario.rerun import scenario_file
 

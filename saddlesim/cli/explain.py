@@ -12,8 +12,8 @@ from rich.text import Text
 from saddlesim.analysis.naming import name_of, with_taken_values
 from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.cli.printing import print_lines, print_text
-from saddlesim.present.table_layout import table_lines
-from saddlesim.present.wrapping import paragraph, terminal_width
+from saddlesim.present.terminal.table_layout import table_lines
+from saddlesim.present.terminal.wrapping import paragraph, terminal_width
 from saddlesim.running.plan import Plan
 from saddlesim.storage import columns
 from saddlesim.storage.manifest import new_manifest

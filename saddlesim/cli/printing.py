@@ -6,9 +6,9 @@ import pandas as pd
 from rich.console import Console
 from rich.text import Text
 
-from saddlesim.present.table_layout import table_lines
+from saddlesim.present.terminal.table_layout import table_lines
+from saddlesim.present.terminal.wrapping import paragraph, printable, terminal_width
 from saddlesim.present.text_tables import WORD_HEADINGS
-from saddlesim.present.wrapping import paragraph, printable, terminal_width
 
 
 def print_lines(lines: Iterable[Text]) -> None:

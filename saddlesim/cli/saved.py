@@ -4,9 +4,9 @@ import pandas as pd
 
 from saddlesim.analysis.naming import name_of
 from saddlesim.cli.printing import print_lines, print_table, print_text
-from saddlesim.present.result_text import claim_lines, result_lines
+from saddlesim.present.terminal.result_text import claim_lines, result_lines
+from saddlesim.present.terminal.wrapping import terminal_width
 from saddlesim.present.text_tables import comparison_text
-from saddlesim.present.wrapping import terminal_width
 from saddlesim.result import Result
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables

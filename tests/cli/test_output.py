@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 import saddlesim as ss
 from saddlesim.cli.commands import app
 from saddlesim.cli.listing import toml_lines
-from saddlesim.present import wrapping
+from saddlesim.present.terminal import wrapping
 from saddlesim.scenario.catalogue import built_ins, shipped
 from saddlesim.scenario.grid import expand
 from saddlesim.scenario.schema import Scenario

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from saddlesim.present.table_layout import table_lines
-from saddlesim.present.wrapping import paragraph, wrapped
+from saddlesim.present.terminal.table_layout import table_lines
+from saddlesim.present.terminal.wrapping import paragraph, wrapped
 from saddlesim.wording import number, with_interval
 
 NUMBER = re.compile(r"-?\d[\d,.]*\d(?:e[-+]\d+)?")

@@ -10,10 +10,10 @@ from saddlesim.analysis.claims import claim_table, judge
 from saddlesim.analysis.summary import summarise
 from saddlesim.present.captions import claim_caption
 from saddlesim.present.hints import hints
-from saddlesim.present.page import overview
 from saddlesim.present.page.best_rows import MARK, best_rows
 from saddlesim.present.page.glossary import terms_in
-from saddlesim.present.page.layout import Group, Row, TextTable, rows_of, text_table
+from saddlesim.present.page.statement import definitions, opening, statement
+from saddlesim.present.page.table_widths import Group, Row, TextTable, rows_of, text_table
 from saddlesim.present.slope_tables import slope_tables
 from saddlesim.present.text_tables import VERDICT, claims_text, summary_text
 from saddlesim.scenario.queries import Claim
@@ -63,8 +63,8 @@ def report_page(tables: Tables) -> str:
     claims, verdicts = _claims(tables)
     return _TEMPLATES.get_template("report.html").render(
         title=tables.title or "saddlesim report",
-        opening=overview.opening(tables),
-        statement=overview.statement(tables, scenario.document),
+        opening=opening(tables),
+        statement=statement(tables, scenario.document),
         hints=hints(tables),
         pictures=pictures(tables),
         claims=claims,
@@ -77,7 +77,7 @@ def report_page(tables: Tables) -> str:
         shown_count=int(shown.sum()),
         most_rows=_MOST_ROWS_IN_REPORT,
         terms_in=terms_in,
-        components=list(overview.definitions(tables, scenario.document)),
+        components=list(definitions(tables, scenario.document)),
         scenario=scenario,
         results_format=tables.manifest["format"],
         provenance=_provenance(tables.manifest),

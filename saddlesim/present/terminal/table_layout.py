@@ -18,8 +18,8 @@ import pandas as pd
 from rich.cells import cell_len
 from rich.text import Text
 
+from saddlesim.present.terminal.wrapping import longest_number, longest_word, paragraph, printable, wrapped
 from saddlesim.present.text_tables import WORD_HEADINGS
-from saddlesim.present.wrapping import longest_number, longest_word, paragraph, printable, wrapped
 from saddlesim.storage.columns import LABELS
 
 _GAP = "  "

@@ -5,11 +5,11 @@ from rich.text import Text
 
 from saddlesim.analysis.summary import summarise
 from saddlesim.present.hints import hints
-from saddlesim.present.overview import overview
 from saddlesim.present.slope_tables import slope_tables
-from saddlesim.present.table_layout import table_lines
+from saddlesim.present.terminal.overview import overview
+from saddlesim.present.terminal.table_layout import table_lines
+from saddlesim.present.terminal.wrapping import paragraph
 from saddlesim.present.text_tables import key_headings, measured_text, summary_text
-from saddlesim.present.wrapping import paragraph
 from saddlesim.storage.tables import Tables
 from saddlesim.wording import accepted_range
 
