@@ -1,8 +1,6 @@
 """What the manifest keeps of a scenario as it was given, so that it can be run again and explained."""
 
-import inspect
 import os
-import re
 from collections.abc import Callable, Mapping
 from itertools import takewhile
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import NoReturn, cast
 import numpy as np
 
 from saddlesim.components.component import Component
+from saddlesim.components.prose import description
 from saddlesim.datasets.dataset import Dataset
 from saddlesim.limits import MAX_D
 from saddlesim.scenario.changes import Document
@@ -22,7 +21,6 @@ from saddlesim.scenario.toml_text import toml_text
 from saddlesim.storage import columns
 
 _FIRST_KEYS = ("name", "title", "text", "kind", "x", "y")  # of a figure or a claim
-_FIRST_SECTION = re.compile(r"^.+\n-{3,}$", re.MULTILINE)  # of a NumPy-style docstring
 
 
 class _UnwritableError(Exception):
@@ -73,13 +71,6 @@ def tidied(document: Document) -> Document:
         else:
             tidy[key] = value
     return tidy
-
-
-def description(component: type[Component]) -> str:
-    """What a class's own docstring says before its sections, with a line for each paragraph or indented line."""
-    prose = _FIRST_SECTION.split(inspect.cleandoc(component.__doc__ or ""))[0].split(">>>")[0]
-    unwrapped = re.sub(r"(?<=\S)\n(?=\S)", " ", prose).replace("::\n", ":\n")
-    return "\n".join(line.strip() for line in unwrapped.splitlines() if line.strip())
 
 
 def own_classes(scenario: Scenario) -> dict[str, str]:

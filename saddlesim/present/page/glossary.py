@@ -2,7 +2,7 @@
 
 import re
 
-from saddlesim.present.page.statement import Definition
+from saddlesim.present.page.definitions import Definition
 
 # Each term, with a pattern that finds its uses, and its definition.
 _TERMS = [

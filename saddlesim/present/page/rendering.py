@@ -11,8 +11,9 @@ from saddlesim.analysis.summary import summarise
 from saddlesim.present.captions import claim_caption
 from saddlesim.present.hints import hints
 from saddlesim.present.page.best_rows import MARK, best_rows
+from saddlesim.present.page.definitions import definitions
 from saddlesim.present.page.glossary import terms_in
-from saddlesim.present.page.statement import definitions, opening, statement
+from saddlesim.present.page.statement import opening, statement
 from saddlesim.present.page.table_widths import Group, Row, TextTable, rows_of, text_table
 from saddlesim.present.slope_tables import slope_tables
 from saddlesim.present.text_tables import VERDICT, claims_text, summary_text
@@ -21,7 +22,8 @@ from saddlesim.scenario.rerun import scenario_file
 from saddlesim.storage.folder import SUMMARY_FILE
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
-lazy from saddlesim.present.page.pictures import pictures, with_maths  # a notebook must not wait for Matplotlib
+lazy from saddlesim.present.page.maths_images import with_maths
+lazy from saddlesim.present.page.pictures import pictures  # a notebook must not wait for Matplotlib
 
 _MOST_ROWS_IN_NOTEBOOK = 60
 _MOST_ROWS_IN_REPORT = 10_000  # a browser takes seconds to lay these out

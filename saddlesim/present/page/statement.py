@@ -1,18 +1,12 @@
-"""The page's statement of what was run, and its definitions of the components."""
+"""The page's statement of what was run."""
 
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
 
-from saddlesim.components.component import Component
 from saddlesim.present.captions import listed
-from saddlesim.scenario.catalogue import built_ins
 from saddlesim.scenario.changes import Document
-from saddlesim.scenario.recording import description
 from saddlesim.scenario.rerun import tables_of
-from saddlesim.scenario.schema import COMPONENT_KINDS, defaults_of
 from saddlesim.scenario.stand_ins import DATA_DIGEST, FROM_PYTHON, is_stand_in
 from saddlesim.scenario.toml_text import inline
 from saddlesim.storage import columns
@@ -33,7 +27,6 @@ _IF_ABSENT = {
 }
 _LONGEST_VALUE = 200  # characters; the scenario has the rest
 _MOST_LISTED_VALUES = 6
-_POINTER_TO_THE_MANUAL = re.compile(r" ?`docs/\S+` [^.]*\.")
 
 
 class Item(NamedTuple):
@@ -41,13 +34,6 @@ class Item(NamedTuple):
 
     text: str
     label: str = ""
-
-
-class Definition(NamedTuple):
-    """A term, with a paragraph on each line of its text."""
-
-    term: str
-    text: str
 
 
 def opening(tables: Tables) -> str:
@@ -102,7 +88,7 @@ def _values(column: pd.Series) -> str:
     return f"{len(values):,} values from {exact(values.min())} to {exact(values.max())}"
 
 
-def _value(value: object) -> str:
+def value_text(value: object) -> str:
     if is_stand_in(value):
         return f"({value[FROM_PYTHON]})"
     text = value if isinstance(value, str) else inline(value)
@@ -110,7 +96,7 @@ def _value(value: object) -> str:
 
 
 def _settings(table: Document) -> str:
-    return ", ".join(f"{key} swept" if value == key else f"{key} = {_value(value)}" for key, value in table.items())
+    return ", ".join(f"{key} swept" if value == key else f"{key} = {value_text(value)}" for key, value in table.items())
 
 
 def _component(table: Document) -> Item:
@@ -119,33 +105,3 @@ def _component(table: Document) -> Item:
     if "label" not in table:
         return Item(settings, name)
     return Item(f"{name}, with {settings}" if settings else name, table["label"])
-
-
-def definitions(tables: Tables, document: Document) -> Iterator[Definition]:
-    """Each class of component that was run, from its docstring."""
-    uses: dict[type[Component], list[Document]] = {}
-    for section, kind in COMPONENT_KINDS.items():
-        for table in tables_of(document, section):
-            if not is_stand_in(table["name"]):
-                uses.setdefault(built_ins()[kind][table["name"]], []).append(table)
-                continue
-            own = tables.manifest.get("own_classes", {}).get(f"{section}.{table['label']}", "")
-            yield Definition(table["label"], f"The author's own {kind}, {table['name'][FROM_PYTHON]}.\n{own}")
-    for built_in, its_tables in uses.items():
-        prose = _POINTER_TO_THE_MANUAL.sub("", description(built_in)).replace("`", "")
-        yield Definition(built_in.name, f"{prose}\n{_parameters(built_in, its_tables, prose)}")
-
-
-def _parameters(built_in: type[Component], its_tables: list[Document], prose: str) -> str:
-    """The meaning of each parameter that was given or that the prose names, with its default if that was used."""
-    named = set(re.findall(r"\w+", prose)) | {key for table in its_tables for key in table}
-    meanings = []
-    for key, parameter in built_in.parameters.items():
-        if key not in named:
-            continue
-        conventions = [table.get("convention", "torch") for table in its_tables if key not in table]
-        defaults = [defaults_of({key: parameter}, convention).get(key) for convention in conventions]
-        used = dict.fromkeys(_value(default) for default in defaults if default is not None)
-        if used or len(conventions) < len(its_tables):
-            meanings.append(f"{key}: {parameter.doc}" + (f" ({' or '.join(used)} unless given)" if used else ""))
-    return ". ".join(meanings) + "." if meanings else ""
