@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from support import program, saddle
 
 import saddlesim as ss
-from saddlesim.present import export, latex
+from saddlesim.present import export, latex, latex_maths
 
 
 def compiled(body, folder):
@@ -75,9 +75,9 @@ def test_every_character_compiles(tmp_path):
 def test_every_formula_that_passes_for_sound_compiles(tmp_path):
     pieces = ["x", "^", "_", "'", "{", "}", r"\hat ", r"\frac ", r"\log ", r"\sqrt ", "{y}", r"\eta "]
     formulas = ["".join(chosen) for length in (1, 2, 3, 4) for chosen in product(pieces, repeat=length)]
-    formulas += [rf"\{name} x" for name in f"{latex._LETTERS} {latex._SYMBOLS} {latex._WITH_ARGUMENT}".split()]
-    formulas += [rf"x_\{name}" for name in latex._LETTERS.split()] + ["a%b", "a#b", "a&b", r"a\\b", "a^^5c"]
-    sound = [f"${formula}$" for formula in formulas if latex._checked_maths(formula)]
+    formulas += [rf"\{name} x" for name in f"{latex_maths._LETTERS} {latex_maths._SYMBOLS} {latex_maths._WITH_ARGUMENT}".split()]
+    formulas += [rf"x_\{name}" for name in latex_maths._LETTERS.split()] + ["a%b", "a#b", "a&b", r"a\\b", "a^^5c"]
+    sound = [f"${formula}$" for formula in formulas if latex_maths.checked_maths(formula)]
     assert 1000 < len(sound) < len(formulas) / 4
     assert compiled("\n\n".join(sound), tmp_path)
 
