@@ -12,9 +12,9 @@ from saddlesim.errors import InputError, located, unknown
 from saddlesim.formulas.conditions import check_words
 from saddlesim.scenario.queries import FigureRequest, Query
 from saddlesim.scenario.schema import Scenario
+from saddlesim.scenario.styles import settings_of
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-lazy from saddlesim.scenario.styles import settings_of  # it loads Matplotlib
 
 _PREDICTED_TIME = re.compile(rf"\b{columns.predicted(columns.STEPS)}")  # a milestone's column begins alike
 

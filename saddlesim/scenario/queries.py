@@ -10,6 +10,7 @@ from pydantic import Field
 from saddlesim.errors import InputError, unknown
 from saddlesim.limits import MAX_FIGURE_INCHES
 from saddlesim.scenario.section import Conditions, Number, Scale, Section, Whole, as_list, read_number
+from saddlesim.scenario.styles import Style, read_style
 
 type Statistic = Literal["median", "mean"]
 type FigureKind = Literal[
@@ -104,7 +105,7 @@ class FigureRequest(Query):
     # These four are about a whole file, which several requests may share.
     heading: str | None = None  # above all panels; the default is the scenario's title
     size: NamedWidth | tuple[float, float] | None = None
-    style: list[str | dict[str, Any]] | None = None
+    style: Style | None = None
     legend: LegendPlace | bool | None = None
 
     @pydantic.field_validator("fit", mode="before")
@@ -135,10 +136,7 @@ class FigureRequest(Query):
     @pydantic.field_validator("style", mode="before")
     @classmethod
     def _check_style(cls, style: object) -> object:
-        parts = [str(part) if isinstance(part, Path) else part for part in as_list(style)]
-        if not all(isinstance(part, str | dict) for part in parts):
-            raise InputError(f"is {style!r}, but must be a style's name or file, a table of settings, or a list")
-        return parts or None
+        return read_style(as_list(style)) or None
 
     @pydantic.field_validator("legend", mode="before")
     @classmethod

@@ -12,6 +12,7 @@ from saddlesim.scenario.changes import Document, apply_changes, quick_changes
 from saddlesim.scenario.quick import quick_variant
 from saddlesim.scenario.schema import Scenario
 from saddlesim.scenario.section import as_list
+from saddlesim.scenario.styles import is_style_file
 
 
 def locate(scenario: str | Path) -> Path:
@@ -91,12 +92,11 @@ def _anchor_data_files(document: Document, folder: Path) -> None:
 
 
 def _anchor_style_files(document: Document, folder: Path) -> None:
-    """So does a style file's. It is made absolute, since the figures may be drawn again from anywhere."""
+    """A style file's path counts from the scenario's own folder."""
 
-    def anchored(style: object) -> object:
-        is_file = isinstance(style, str) and style.endswith(".mplstyle")
-        return str((folder / Path(str(style)).expanduser()).absolute()) if is_file else style
+    def anchored(part: object) -> object:
+        return folder / Path(str(part)).expanduser() if is_style_file(part) else part
 
     for figure in as_list(document.get("figure")):
         if isinstance(figure, dict) and "style" in figure:
-            figure["style"] = [anchored(style) for style in as_list(figure["style"])]
+            figure["style"] = [anchored(part) for part in as_list(figure["style"])]

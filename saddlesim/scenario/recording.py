@@ -1,7 +1,7 @@
 """What the manifest keeps of a scenario as it was given, so that it can be run again and explained."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import takewhile
 from pathlib import Path
 from typing import NoReturn, cast
@@ -50,7 +50,7 @@ def as_given(scenario: Scenario, sweep: Sweep) -> str:
         elif key in COMPONENT_KINDS:
             document[key] = [_table(component, data_names) for component in _components(scenario, key)]
         else:
-            document[key] = _plain(value, otherwise=str)  # a figure's style may hold objects, but changes no row
+            document[key] = _plain(value)
     return toml_text(tidied(document))
 
 
@@ -134,20 +134,20 @@ def _refuse(value: object) -> NoReturn:
     raise _UnwritableError("the value None" if value is None else f"an object of type {type(value).__name__}")
 
 
-def _plain(value: object, otherwise: Callable[[object], str] = _refuse) -> object:
-    """A value in the types that TOML has. `otherwise` is called with any part that has no such form."""
+def _plain(value: object) -> object:
+    """A value in the types that TOML has."""
     if isinstance(value, Section):
-        return _plain(value.model_dump(by_alias=True, exclude_defaults=True), otherwise)
+        return _plain(value.model_dump(by_alias=True, exclude_defaults=True))
     if isinstance(value, float | np.floating):
         return float(value)
     if hasattr(value, "__array__"):
         array = np.asarray(value)
         is_short = array.size <= MAX_D  # as every vector is, and every d x d matrix
-        return _plain(array.tolist(), otherwise) if is_short else otherwise(array)
+        return _plain(array.tolist()) if is_short else _refuse(array)
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return {key: _plain(item, otherwise) for key, item in value.items() if item is not None}
+        return {key: _plain(item) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple | range):
-        return [_plain(item, otherwise) for item in value]
+        return [_plain(item) for item in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return value if isinstance(value, int | str) else otherwise(value)
+    return value if isinstance(value, int | str) else _refuse(value)

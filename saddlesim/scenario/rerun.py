@@ -1,6 +1,5 @@
 """A result's scenario as a file that runs again to the same rows."""
 
-import re
 import tomllib
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,12 +8,9 @@ from saddlesim.numerics import NUMERICS
 from saddlesim.scenario.changes import Document
 from saddlesim.scenario.rebuilding import rebuilt
 from saddlesim.scenario.schema import COMPONENT_KINDS
-from saddlesim.scenario.section import as_list
 from saddlesim.scenario.stand_ins import DATA_DIGEST, FROM_PYTHON, how_to_give, is_stand_in
 from saddlesim.scenario.toml_text import comments, toml_text
 from saddlesim.storage.tables import Tables
-
-_STYLE_FILE = re.compile(r"[/\\]|\.mplstyle$")  # and not the name of a style
 
 
 class ScenarioFile(NamedTuple):
@@ -65,6 +61,3 @@ def _needs(document: Document) -> Iterator[str]:
                 yield f"{owner} needs the data file {table['data']} beside this file. Other data are refused."
             elif str(table.get("data")).lower() == "mnist":
                 yield f"{owner} needs MNIST, which comes with saddlesim's mnist extra."
-    styles = [style for figure in tables_of(document, "figure") for style in as_list(figure.get("style"))]
-    for file in dict.fromkeys(style for style in styles if isinstance(style, str) and _STYLE_FILE.search(style)):
-        yield f"A figure needs the style file {file}. It changes no row, so the key style may be deleted."

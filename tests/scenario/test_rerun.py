@@ -139,13 +139,16 @@ def test_a_parameter_that_toml_cannot_hold_is_asked_for(tmp_path):
         reading.read(written(tables, tmp_path), {"optimizer.Shaped.name": Shaped})
 
 
-def test_a_style_may_hold_objects_and_its_file_is_named(tmp_path):
-    style = ["paper.mplstyle", "classic", {"axes.prop_cycle": matplotlib.cycler(color=["red", "blue"])}]
+def test_a_style_needs_neither_its_file_nor_its_objects_again(tmp_path):
+    (tmp_path / "paper.mplstyle").write_text("font.size: 7\nlines.solid_capstyle: round\nlines.dashed_pattern: 3, 1\n")
+    colours = {"axes.prop_cycle": matplotlib.cycler(color=["red", "blue"]) + matplotlib.cycler(lw=[1, 2])}
+    style = [tmp_path / "paper.mplstyle", "classic", colours]
     tables = planned(Scenario.read({"landscape": "staib", "optimizer": "sgd", "figure": {"style": style}}))
-    (need,) = scenario_file(tables).needs
-    assert "the style file paper.mplstyle" in need
-    settings = reading.read(written(tables, tmp_path)).figure[0].style[-1]
-    assert matplotlib.RcParams(settings) == style[-1]
+    from_file = matplotlib.rc_params_from_file(style[0], use_default_template=False)
+    style[0].unlink()
+    assert not scenario_file(tables).needs
+    first, name, last = reading.read(written(tables, tmp_path)).figure[0].style
+    assert (matplotlib.RcParams(first), name, matplotlib.RcParams(last)) == (from_file, "classic", colours)
 
 
 def on_data(*data):
