@@ -1,98 +1,143 @@
-"""The figure that a call asks for: one of the scenario's, with some keys changed."""
+"""The figure that a call asks for: one of the scenario's, with some keys changed.
+
+A key changes only that key. The one exception is a key that the change would make false or useless, such as
+the `x_label` of another x: it is dropped.
+"""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, get_args
 
-from saddlesim.analysis.figure_files import default_request, file_name, requests_by_file
+from saddlesim.analysis.figure_files import default_request, file_name, look_of, requests_by_file
 from saddlesim.analysis.keys import OF_A_FILE, keys_of
 from saddlesim.analysis.requests import check_query
-from saddlesim.errors import InputError, unknown
+from saddlesim.analysis.samples import is_per_run, names_of
+from saddlesim.errors import unknown
 from saddlesim.scenario.queries import FigureKind, FigureRequest
 from saddlesim.storage.tables import Tables
 
-# The keys that say what is drawn, each with the keys that would no longer be true if it changed.
-_DEPENDANTS = {
-    "kind": ("y_label", "y_scale", "slope", "caption"),
-    "x": ("x_label", "lines", "marks", "slope", "caption"),
-    "y": ("y_label", "marks", "slope", "predicted", "caption"),
-    "over": ("over_label", "caption"),
-    "along": ("x_label", "lines", "marks", "predicted", "caption"),
+type Keys = Mapping[str, Any]
+"""Keys of a figure, as they were passed. None stands for a key's default."""
+
+# For each key, the keys that describe its value.
+_DESCRIBED_BY = {
+    "kind": {"y_label", "y_scale", "slope", "slope_label", "caption"},
+    "x": {"x_label", "lines", "marks", "slope", "slope_label", "caption"},
+    "y": {"y_label", "marks", "slope", "slope_label", "predicted", "predicted_label", "caption"},
+    "over": {"over_label", "caption"},
+    "along": {"x_label", "lines", "marks", "predicted", "predicted_label", "caption"},
+    "statistic": {"y_label"},
+    "slope": {"slope_label"},
+    "predicted": {"predicted_label"},
 }
-_KINDS_WITH_X_ACROSS = ("scaling", "slopes", "ridge", "heatmap")
+_WHAT_IS_DRAWN = {"kind", "x", "y", "over", "along"}
+_KINDS_WITH_X_ACROSS = {"scaling", "slopes", "ridge", "heatmap"}
 
 
-def _stale_keys(request: FigureRequest, keys: Mapping[str, Any], kind: FigureKind) -> set[str]:
+def _changed(request: FigureRequest, keys: Keys) -> set[str]:
+    present = request.model_dump()
+    return {key for key, value in keys.items() if value != present.get(key)}
+
+
+def _kind_for(request: FigureRequest, keys: Keys) -> FigureKind:
+    """The figure's own kind, unless it cannot use the keys and the default kind can, as with x for a trace."""
+    kinds = get_args(FigureKind.__value__)
+    if kind := keys.get("kind"):
+        if kind not in kinds:
+            raise unknown("kind", str(kind), kinds)
+        return kind
+    given = {key for key in _changed(request, keys) if keys[key] is not None}
+    return "scaling" if not given <= keys_of(request.kind) and given <= keys_of("scaling") else request.kind
+
+
+def _lost_with_the_kind(old: FigureKind, new: FigureKind) -> set[str]:
+    lost = set(FigureRequest.model_fields) - keys_of(new)
+    if not {old, new} <= _KINDS_WITH_X_ACROSS:
+        lost |= {"x_label", "x_scale", "lines", "predicted", "predicted_label"}
+    if "trace" in (old, new):  # its formulas are in the traced quantities, and not in the runs' columns
+        lost |= {"x", "y"}
+    return lost
+
+
+def _variables(tables: Tables, formulas: object) -> set[str]:
+    """The columns of the cells that the value of x, `over` or `panels` names."""
+    listed = formulas if isinstance(formulas, list | tuple) else [formulas]
+    exact = [formula for formula in listed if isinstance(formula, str) and not is_per_run(tables, formula)]
+    return {name for formula in exact for name in names_of(tables, formula)}
+
+
+def _displaced(tables: Tables, request: FigureRequest, keys: Keys) -> set[str]:
+    """A variable has one role. If the keys give it another, the key of its old role is dropped."""
+    roles = ("x", "over", "panels")
+    reassigned = {name for role in roles for name in _variables(tables, keys.get(role))}
+    return {role for role in roles if role not in keys and _variables(tables, getattr(request, role)) & reassigned}
+
+
+def _dropped(tables: Tables, request: FigureRequest, keys: Keys) -> set[str]:
     """The keys of a request that these changes make false or useless."""
-    given = request.model_dump()
-    changed = {key for key, value in keys.items() if value != given.get(key)}
-    stale = {dependant for key in changed for dependant in _DEPENDANTS.get(key, ())}
-    if "statistic" in changed and request.statistic in (request.y_label or ""):
-        stale.add("y_label")
+    dropped = _displaced(tables, request, keys)
+    changed = _changed(request, keys) | dropped
+    for key in changed:
+        dropped |= _DESCRIBED_BY.get(key, set())
     if "x" in changed and isinstance(request.fit, tuple):
-        stale.add("fit")
-    if "over" in changed and not keys["over"]:
-        stale |= {"equal", "at"}
-    if kind != request.kind:
-        stale |= set(given) - keys_of(kind)
-        if not (kind in _KINDS_WITH_X_ACROSS and request.kind in _KINDS_WITH_X_ACROSS):
-            stale |= {"x_label", "x_scale", "lines", "predicted"}
-        if "trace" in (kind, request.kind):  # its formulas are in the traced quantities, not in the runs' columns
-            stale |= {"x", "y"}
-    return stale | {f"{key}_label" for key in ("slope", "predicted") if key in stale | changed}
+        dropped.add("fit")
+    if "over" in changed and not keys.get("over"):
+        dropped |= {"equal", "at"}
+    if "kind" in changed:
+        dropped |= _lost_with_the_kind(request.kind, keys["kind"])
+    return dropped
 
 
-def _amended(tables: Tables, request: FigureRequest, keys: Mapping[str, Any]) -> FigureRequest:
-    given = {key: value for key, value in keys.items() if value is not None}
-    kind = given.get("kind", request.kind)
-    if kind not in get_args(FigureKind.__value__):
-        raise unknown("kind", str(kind), get_args(FigureKind.__value__))
-    dropped = _stale_keys(request, keys, kind) | set(keys)
+def _amended(tables: Tables, request: FigureRequest, keys: Keys) -> FigureRequest:
+    keys = {**keys, "kind": _kind_for(request, keys)}
+    dropped = _dropped(tables, request, keys)
     kept = {key: value for key, value in request.model_dump(exclude_defaults=True).items() if key not in dropped}
-    amended = FigureRequest.read(kept | given)
+    amended = FigureRequest.read({key: value for key, value in (kept | keys).items() if value is not None})
     check_query(tables, amended)
     return amended
 
 
-def _new_request(tables: Tables, keys: Mapping[str, Any]) -> FigureRequest:
-    """Keys with neither `kind` nor `x` amend the default figure."""
+def amended_file(tables: Tables, parts: list[FigureRequest], keys: Keys) -> list[FigureRequest]:
+    """The parts of one file, with these keys changed. If they change what is drawn, only one part is left."""
+    look = look_of(parts).model_dump(include=set(OF_A_FILE))
+    of_that_kind = [part for part in parts if part.kind == keys.get("kind")]
+    first = of_that_kind[0] if of_that_kind else parts[0]
+    if "kind" in keys or _changed(first, keys) & _WHAT_IS_DRAWN:
+        parts = [first]
+    return [_amended(tables, part, look | dict(keys)) for part in parts]
+
+
+def _chosen_file(files: dict[str, list[FigureRequest]], keys: Keys) -> str:
+    """The one of that name, or else the first of that kind, or else the first."""
+    for name in files:
+        if name.removesuffix(".gif") == keys.get("name"):
+            return name
+    for name, parts in files.items():
+        if any(part.kind == keys.get("kind") for part in parts):
+            return name
+    return next(iter(files))
+
+
+def _without_a_figure(tables: Tables, keys: Keys) -> FigureRequest:
+    """Where the scenario has no figure, `kind` or `x` describes a new one, and other keys amend the default."""
     if "kind" in keys or "x" in keys:
         return _amended(tables, FigureRequest(), keys)
     default = default_request(tables)
-    if "over" in keys:  # the default may be of a kind that cannot tune, or have that variable for x
+    if "over" in keys:  # the default may be a heatmap, which has its own use for `over`
         default = FigureRequest(panels=default.panels)
     return _amended(tables, default, keys)
 
 
-def _chosen_file(files: dict[str, list[FigureRequest]], keys: Mapping[str, Any]) -> str:
-    """The one of that name, or else the first of that kind, or else the first."""
-    by_name = [name for name in files if keys.get("name") in (name, name.removesuffix(".gif"))] or list(files)
-    by_kind = [name for name in by_name if any(part.kind == keys.get("kind") for part in files[name])]
-    return (by_kind or by_name)[0]
-
-
-def amended_file(tables: Tables, requests: list[FigureRequest], keys: Mapping[str, Any]) -> list[FigureRequest]:
-    """The parts of one file, with these keys changed. Keys that say what is drawn make it a file of one part."""
-    if _DEPENDANTS.keys().isdisjoint(keys):
-        parts = requests
-    else:
-        parts = [next((part for part in requests if part.kind == keys.get("kind")), requests[0])]
-    look = {key: getattr(part, key) for part in requests for key in OF_A_FILE if getattr(part, key) is not None}
-    with suppress(InputError):
-        return [_amended(tables, part, look | dict(keys)) for part in parts]
-    # The scenario's figure cannot take the keys, as a trace cannot take x, so they describe another.
-    return [_new_request(tables, look | dict(keys))]
-
-
-def chosen_figure(tables: Tables, keys: Mapping[str, Any]) -> tuple[str, list[FigureRequest]]:
+def chosen_figure(tables: Tables, keys: Keys) -> tuple[str, list[FigureRequest]]:
     """The name of a figure's file, and its parts, for the keys of `Result.plot`."""
     if not tables.scenario["figure"]:
-        parts = [_new_request(tables, keys)]
-        return file_name(parts[0], parts[0].name), parts
+        request = _without_a_figure(tables, keys)
+        return file_name(request, request.name), [request]
     files = requests_by_file(tables)
     name = _chosen_file(files, keys)
     if not keys:
         return name, files[name]
     parts = amended_file(tables, files[name], keys)
-    is_renamed = keys.get("name") or parts[0].kind not in [part.kind for part in files[name]]
-    return (file_name(parts[0], keys.get("name")) if is_renamed else name), parts
+    has_another_kind = all(part.kind != parts[0].kind for part in files[name])
+    if keys.get("name") or has_another_kind:
+        name = file_name(parts[0], keys.get("name"))
+    return name, parts

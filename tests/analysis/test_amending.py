@@ -34,6 +34,7 @@ def parts(tables, **keys):
         ({"x": "eta"}, ["x_label", "lines", "slope", "slope_label"]),
         ({"y": "grad_norm"}, ["y_label", "slope", "slope_label"]),
         ({"statistic": "mean"}, ["y_label"]),
+        ({"panels": "eta"}, ["x", "x_label", "lines", "slope", "slope_label"]),
         ({"slope": 2}, ["slope_label"]),
         ({"kind": "slopes"}, ["y_label", "slope", "slope_label"]),
         ({"kind": "survival"}, ["x", "x_label", "y_label", "lines", "slope", "slope_label"]),
@@ -42,6 +43,10 @@ def parts(tables, **keys):
 )
 def test_the_other_keys_stay(tables, keys, lost):
     assert parts(tables, **keys) == [{key: value for key, value in FIRST.items() if key not in lost} | keys]
+
+
+def test_a_key_with_its_present_value_changes_nothing(tables):
+    assert len(parts(tables, name="pair", y=None)) == 2
 
 
 def test_none_restores_a_default(tables):
@@ -56,7 +61,7 @@ def test_a_name_or_a_kind_picks_another_figure(tables):
     assert parts(tables, kind="paths") == [{"name": "pair", "kind": "paths", "legend": False}]
 
 
-def test_keys_that_the_figure_cannot_take_describe_another(tables):
+def test_keys_that_the_kind_cannot_use_make_it_a_scaling_figure(tables):
     assert parts(tables, name="pair", x="eta") == [{"name": "pair", "x": "eta", "legend": False}]
 
 
@@ -72,6 +77,7 @@ def test_keys_that_the_figure_cannot_take_describe_another(tables):
         ({"style": "mine.mplstyle"}, "no such file"),
         ({"style": {"font": {"sise": 8}}}, "'font.sise' is not one of"),
         ({"style": {"font.size": "big"}}, "font.size"),
+        ({"fit": True, "x_scale": "linear"}, "fit needs logarithmic axes"),
         ({"fit": [2, 1]}, r"\[low, high\]"),
     ],
     ids=str,
