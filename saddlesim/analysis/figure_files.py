@@ -1,7 +1,11 @@
 """Which figures a result has, and the files that they go in."""
 
-from saddlesim.analysis.defaults import swept_numbers
+import numpy as np
+
+from saddlesim.analysis.defaults import default_x, swept_numbers
+from saddlesim.analysis.grouping import keys_behind
 from saddlesim.analysis.keys import OF_A_FILE
+from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.errors import InputError
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage import columns
@@ -22,6 +26,19 @@ def default_request(tables: Tables) -> FigureRequest:
     if tables.traces is not None and not tables.has_stop_rule and len(cells) <= _MOST_TRACES:
         return FigureRequest(kind="trace", panels=panels)
     return FigureRequest(kind="scaling" if swept else "survival", panels=panels)
+
+
+def with_default_x(tables: Tables, request: FigureRequest) -> FigureRequest:
+    """The request with its x. If some optimizer rescales the default variable, x is the value that was taken."""
+    if request.x or request.kind == "comparison":
+        return request
+    x = default_x(tables, request.tuned)
+    if x and (taken := taken_columns(tables).get(x)):
+        cells = tables.cells
+        is_known = cells[taken].notna()[cells[x].notna()].all()
+        if is_known and keys_behind(tables, np.arange(len(cells)), taken) == {x}:
+            x = taken
+    return request.model_copy(update={"x": x})
 
 
 def file_name(request: FigureRequest, name: str | None) -> str:

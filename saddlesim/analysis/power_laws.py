@@ -1,4 +1,4 @@
-"""Fitted exponents, and the words for them. Each comes with the range of x that it was fitted over."""
+"""The power laws of a figure. Its legend, its caption and the tables of slopes all take them from here."""
 
 from dataclasses import dataclass
 
@@ -7,59 +7,62 @@ import numpy as np
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
+from saddlesim.analysis.samples import is_per_run
 from saddlesim.scenario.queries import FigureRequest
-
-_IN_FULL_FROM, _IN_FULL_BELOW = 9.9e-5, 9.9e4
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def _in_full(value: float) -> str:
-    return f"{float(f'{value:.3g}'):,g}"
-
-
-def _as_power(value: float) -> str:
-    mantissa, exponent = f"{value:.2e}".split("e")
-    power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
-    return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}"
+from saddlesim.storage.tables import Tables
 
 
 @dataclass(frozen=True)
 class Fit:
-    """The exponent of a power law, and the least and greatest x among its points."""
+    """The exponent of a power law through some points of a curve."""
 
     slope: Estimate
-    first: float
-    last: float
+    curve: Curve  # the part that lies in the range to fit over
+    used: np.ndarray  # a flag for each of its points; one that is zero or was not reached is left out
 
-    def in_words(self) -> str:
-        """The exponent and its interval, with a third decimal if two would hide the interval."""
-        value, low, high = self.slope
-        decimals = 3 if high - low < 0.01 else 2
-        words = f"{value:.{decimals}f}"
-        if np.isfinite(low) and np.isfinite(high):
-            words += f" [{low:.{decimals}f}, {high:.{decimals}f}]"
-        return words.replace("-", "−")
+    @property
+    def x_range(self) -> tuple[float, float]:
+        x = self.curve.x[self.used]
+        return x.min(), x.max()
 
-    def range_in_words(self, x: str) -> str:
-        written = _in_full if self.first > _IN_FULL_FROM and self.last < _IN_FULL_BELOW else _as_power
-        return f"{x} from {written(self.first)} to {written(self.last)}"
+
+def fits_the_ridge(request: FigureRequest) -> bool:
+    """Whether the power law is that of the best value of `over`, and not that of y."""
+    return request.kind in ("ridge", "heatmap")
+
+
+def asks_for_fit(tables: Tables, request: FigureRequest) -> bool:
+    """Whether a figure's curves get power laws. By default, x must be exact and not an estimate."""
+    if request.fit is False or not request.x:
+        return False
+    if fits_the_ridge(request) or request.kind == "exponents":
+        return True
+    if request.kind != "scaling" or "linear" in (request.x_scale, request.y_scale):
+        return False
+    return bool(request.fit) or not is_per_run(tables, request.x)
+
+
+def _needs_a_linear_axis(request: FigureRequest, curve: Curve) -> bool:
+    """Whether a curve has values of zero or less, on an axis whose scale was not chosen. A time may be zero."""
+    in_x = request.x_scale is None and (curve.x <= 0).any()
+    in_y = request.y_scale is None and curve.answers.y not in curve.answers.tables.times and (curve.y.value <= 0).any()
+    return bool(in_x or in_y)
+
+
+def is_left_unfitted_for_turning(request: FigureRequest, curve: Curve) -> bool:
+    """A curve that falls and rises is fitted only if `fit` asks for it."""
+    return not request.fit and not fits_the_ridge(request) and curve.turns
 
 
 def fit_of(request: FigureRequest, curve: Curve) -> Fit | None:
-    """The power law of a curve, or of its ridge, over the request's range.
-
-    There is none through too few points, nor by default through a curve that turns.
-    """
+    """The power law of one curve of a figure that `asks_for_fit`, or None if it has none."""
     part = curve.within(*request.fit) if isinstance(request.fit, tuple) else curve
-    if part is None:
+    if part is None or is_left_unfitted_for_turning(request, part):
         return None
-    if request.kind in ("ridge", "heatmap"):
+    if fits_the_ridge(request):
         slope, y = part.ridge_slope(), part.best[0]
-    elif part.turns and not request.fit:
+    elif not request.fit and _needs_a_linear_axis(request, part):
         return None
     else:
         slope, y = part.slope(), part.y.value
-    if not np.isfinite(slope.value):
-        return None
-    x = part.x[fits.fittable(part.x, y)]
-    return Fit(slope, x.min(), x.max())
+    return Fit(slope, part, fits.fittable(part.x, y)) if np.isfinite(slope.value) else None

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from saddlesim.analysis.defaults import default_x, default_y
+from saddlesim.analysis.figure_files import with_default_x
+from saddlesim.analysis.power_laws import asks_for_fit
 from saddlesim.analysis.samples import is_per_run, select
 from saddlesim.scenario.queries import Claim, FigureRequest, Query
 from saddlesim.storage import columns
@@ -86,9 +88,6 @@ def _scaling(tables: Tables, figure: FigureRequest) -> Iterator[str]:
     yield f"Points show {_y(tables, figure)}, against {_x(tables, figure)}."
     yield from _tuning(tables, figure)
     yield _BARS
-    is_fitted = figure.fit if figure.fit is not None else not (figure.x and is_per_run(tables, figure.x))
-    if is_fitted and "linear" not in (figure.x_scale, figure.y_scale):
-        yield _fitted(tables, figure)
 
 
 def _comparison(tables: Tables, figure: FigureRequest) -> Iterator[str]:
@@ -118,8 +117,6 @@ def _exponents(tables: Tables, figure: FigureRequest) -> Iterator[str]:
 def _ridge(tables: Tables, figure: FigureRequest) -> Iterator[str]:
     yield f"Points show the {figure.tuned[0]} at which {_y(tables, figure)} is least, against {_x(tables, figure)}."
     yield _BARS
-    if figure.fit is not False:
-        yield _fitted(tables, figure)
 
 
 def _heatmap(tables: Tables, figure: FigureRequest) -> Iterator[str]:
@@ -178,6 +175,8 @@ _WHAT_IS_DRAWN: dict[str, Callable[[Tables, FigureRequest], Iterator[str]]] = {
 
 def _sentences(tables: Tables, figure: FigureRequest) -> Iterator[str]:
     yield from _WHAT_IS_DRAWN[figure.kind](tables, figure)
+    if asks_for_fit(tables, figure) and figure.kind != "exponents":  # there the slopes are the points themselves
+        yield _fitted(tables, figure)
     if figure.panels:
         yield f"There is a panel for each value of {figure.panels}."
     if figure.predicted:
@@ -200,7 +199,7 @@ def figure_caption(tables: Tables, parts: list[FigureRequest]) -> list[str]:
     A figure in several parts has a paragraph for each, and one for what holds for all.
     """
     own = " ".join(dict.fromkeys(part.caption for part in parts if part.caption))
-    by_part = [list(_sentences(tables, part)) for part in parts]
+    by_part = [list(_sentences(tables, with_default_x(tables, part))) for part in parts]
     drawn = _without_repeats(by_part) if len(parts) > 1 else [" ".join(by_part[0])]
     return [own, *drawn] if own else drawn
 

@@ -1,6 +1,6 @@
 """Sizes, styles, legends, mathematics, fonts, and the numbers beside each figure."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import matplotlib as mpl
 import numpy as np
@@ -63,9 +63,30 @@ def test_nothing_is_cut_off_or_overlaps(result, size, keys):
     assert all(figure.bbox.padded(1).contains(*corner) for box in parts for corner in box.corners())
     assert not any(one.padded(-1).overlaps(other) for one, other in combinations(parts, 2))
     for ax in axes:
-        for note in ax.findobj(AnchoredOffsetbox):
+        notes = ax.findobj(AnchoredOffsetbox)
+        assert len(notes) == ("panels" in keys)
+        for note in notes:
             points = np.vstack([ax.transData.transform(line.get_xydata()) for line in ax.lines])
             assert note.get_window_extent().count_contains(points) == 0
+
+
+def test_panels_side_by_side_share_their_axis_and_its_labels(result):
+    left, right = result.plot(panels="optimizer", fit=False)
+    assert left.get_ylim() == right.get_ylim()
+    assert left.yaxis.label.get_visible() and not right.yaxis.label.get_visible()
+    assert left.get_yticklabels() and not right.get_yticklabels()
+
+
+def test_ticks_have_one_style_and_never_touch(result):
+    def labels_in_view(ax):
+        ax.figure.draw_without_rendering()
+        low, high = ax.get_xlim()
+        return [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
+
+    assert [label.get_text() for label in labels_in_view(result.plot(x="1e6 * eta"))][-1] == "10,000"
+    for ax in result.plot(x="eta^2 / 1000", panels="beta", size=[4, 2], fit=False, heading=False):
+        boxes = [label.get_window_extent() for label in labels_in_view(ax)]
+        assert len(boxes) >= 2 and all(one.x1 + 3 < other.x0 for one, other in pairwise(boxes))
 
 
 def test_each_of_several_panels_has_its_slopes_and_their_range(result):
@@ -155,7 +176,7 @@ def test_a_figure_that_the_user_saves_has_fonts_that_journals_accept(result, tmp
 
 
 def test_mathematics_is_set_and_prices_are_not(result, tmp_path):
-    labels = {"x_label": r"step $\eta^{2/3}$", "y_label": "from $5 to $10", "title": r"$\nonsense$"}
+    labels = {"x_label": r"step $\eta^{2/3}$", "y_label": r"from $5 to \$10", "title": r"$\nonsense$"}
     result.plot(heading=False, **labels).figure.savefig(tmp_path / "a.pdf")
     text = pypdf.PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
     assert "from $5 to $10" in text and r"$\nonsense$" in text and "\\eta" not in text and "2/3" in text

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from support import saddle
 
 import saddlesim as ss
@@ -19,7 +20,7 @@ def test_a_slope_is_that_of_the_medians_over_the_range_that_it_names():
     medians = result.runs.query("eta > 1e-6").groupby("eta")["steps"].median()
     slope = np.polyfit(np.log(medians.index), np.log(medians), 1)[0]
     assert title == "Slope of median steps against eta, on log axes"
-    assert rows["slope"][0].startswith(f"{slope:.3g} [")
+    assert rows["slope"][0].startswith(f"{slope:.2f} [")
     assert (rows["range of x"][0], rows["points"][0]) == ("0.003 to 0.01", "3 of 4")
     assert rows["slope"][0] in repr(result)
 
@@ -28,6 +29,18 @@ def test_the_figures_say_what_is_fitted():
     figure = {"x": "1/eta", "where": "eta > 0.004"}
     ((title, rows),) = slope_tables(swept(figures=[figure, {**figure, "kind": "slopes"}]).tables)
     assert "against 1/eta" in title and rows["range of x"][0] == "100 to 200"
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [{}, {"y": "steps - 2000", "y_scale": "log"}, {"y": "max(steps - 2000, 0)"}, {"fit": [0.0005, 1]}, {"fit": False}],
+    ids=str,
+)
+def test_the_table_has_the_slopes_of_the_legend(figure):
+    result = saddle(ss.SGD("100 * eta^2"), sweep={"eta": [0.002, 0.004, 0.008, 0.016]}, figures=figure)
+    label = result.plot(Figure(figsize=(9, 4)).subplots()).get_legend().get_texts()[0].get_text()
+    in_legend = label.partition(": slope ")[2].replace("−", "-")
+    assert [in_legend] == ([table.rows["slope"][0] for table in slope_tables(result.tables)] or [""])
 
 
 def test_a_slope_without_an_interval_says_why():
@@ -39,7 +52,7 @@ def test_a_figures_range_limits_the_fit():
     result = swept(figures={"fit": [0.004, 1]})
     ((_, rows),) = slope_tables(result.tables)
     assert rows["range of x"][0] == "0.005 to 0.01"
-    assert rows["slope"][0].startswith(f"{result.fit(where='eta > 0.004')['slope'][0]:.3g} [")
+    assert rows["slope"][0].startswith(f"{result.fit(where='eta > 0.004')['slope'][0]:.2f} [")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 from saddlesim.wording import exact
 
+MINUS = "−"
+
 _SYMBOLS = {
     "tau": "τ",
     "eta": "η",
@@ -24,6 +26,7 @@ _SYMBOLS = {
     columns.LAMBDA_MIN: "least eigenvalue",
     columns.F_STAR: "f*",
 }
+_BARE_DOLLAR = re.compile(r"(?<!\\)\$")
 _PHRASES = {
     columns.STEPS: "steps to stop",
     "tail_f - f_star": "settled loss, f - f_star",
@@ -34,7 +37,7 @@ _PHRASES = {
 
 def typeset(label: str) -> str:
     """A label as Matplotlib must get it, so that only its mathematics is read as such."""
-    return "".join(f"${text}$" if is_maths else text.replace("$", r"\$") for text, is_maths in spans(label))
+    return "".join(f"${text}$" if is_maths else _BARE_DOLLAR.sub(r"\\$", text) for text, is_maths in spans(label))
 
 
 def symbols(formula: str) -> str:

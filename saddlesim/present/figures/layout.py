@@ -12,14 +12,14 @@ from matplotlib.gridspec import GridSpec
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from saddlesim.analysis.figure_files import look_of
+from saddlesim.analysis.figure_files import look_of, with_default_x
 from saddlesim.errors import InputError
 from saddlesim.present.figures import sizes
 from saddlesim.present.figures.kinds import draw_panels
 from saddlesim.present.figures.labels import typeset
 from saddlesim.present.figures.legends import add_figure_legend, add_panel_legend, can_share_a_legend
 from saddlesim.present.figures.panel import Panel
-from saddlesim.present.figures.requests import PanelCells, split_into_panels, with_default_x
+from saddlesim.present.figures.requests import PanelCells, split_into_panels
 from saddlesim.present.figures.sharing import hide_repeated_labels, share_limits
 from saddlesim.present.figures.slope_notes import write_slopes
 from saddlesim.present.figures.ticks import set_ticks, thin_out_ticks
@@ -70,7 +70,7 @@ def _draw_tiers(
 
 
 def _add_shared_legend(figure: Figure, panels: list[Panel], look: FigureRequest) -> tuple[LegendPlace, Legend | None]:
-    """By default it goes to the right of a lone panel, if there is room, and otherwise below."""
+    """Add the legend, and say where. By default that is right of a lone panel if there is room, and else below."""
     if isinstance(look.legend, str):
         return look.legend, add_figure_legend(figure, panels, look.legend)
     if len(panels) == 1:
@@ -112,7 +112,7 @@ def _add_heading(figure: Figure, heading: str, left_out: int) -> Text | None:
 
 
 def _height_of_panels(figure: Figure, panels: list[Panel], grid: GridSpec) -> float:
-    """A legend on the right may be taller than they would otherwise be."""
+    """The height of all rows of panels, or that of a legend on their right if it is taller."""
     compared = [len(panel.ax.get_yticks()) if panel.request.kind == "comparison" else 0 for panel in panels]
     height = grid.nrows * max(sizes.row_height(figure.get_figwidth() / grid.ncols, rows) for rows in compared)
     legends = [*figure.legends, *(legend for panel in panels if (legend := panel.ax.get_legend()))]

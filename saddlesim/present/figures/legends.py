@@ -1,5 +1,6 @@
 """Gives a figure one legend, wherever one can explain all its panels."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +12,11 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.transforms import offset_copy
 
-from saddlesim.present.figures.labels import typeset
+from saddlesim.present.figures.labels import MINUS, typeset
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import is_changed
 from saddlesim.present.figures.wrapping import wrap
+from saddlesim.present.slope_words import range_in_words, slope_in_words
 from saddlesim.scenario.queries import LegendPlace
 
 _DROP_BELOW_AXES = 3.4  # in font sizes: past the ticks and the label of x
@@ -36,16 +38,15 @@ class _Contents:
 def _with_slopes(panel: Panel) -> _Contents:
     """The entries of a panel by itself. A range of x that all its slopes share is the title."""
     entries = panel.legend
-    ranges = {label: fit.range_in_words(panel.x_symbol) for label, fit in entries.fits.items()}
+    ranges = {label: range_in_words(fit, panel.x_symbol) for label, fit in entries.fits.items()}
     is_common = len(set(ranges.values())) == 1
     labels = []
     for label in entries.series:
         if label not in entries.fits:
             labels.append(label)
-        elif is_common:
-            labels.append(f"{label}: slope {entries.fits[label].in_words()}")
-        else:
-            labels.append(f"{label}: slope {entries.fits[label].in_words()}, {ranges[label]}")
+            continue
+        with_slope = f"{label}: slope {slope_in_words(entries.fits[label], MINUS)}"
+        labels.append(with_slope if is_common else f"{with_slope}, {ranges[label]}")
     title = f"slopes for {next(iter(ranges.values()))}" if is_common else None
     return _Contents([*entries.series.values(), *entries.marks.values()], [*labels, *entries.marks], title)
 
@@ -80,7 +81,8 @@ def _fit_width(legend: Legend, room: float) -> None:
 def _below_figure(figure: Figure, contents: _Contents) -> Legend:
     """With as few rows as the figure's width allows, and columns of even length."""
     count = len(contents.labels)
-    for columns in sorted({-(-count // rows) for rows in range(1, count + 1)} - {1}, reverse=True):
+    even_columns = dict.fromkeys(math.ceil(count / rows) for rows in range(1, count))  # the most first, and never 1
+    for columns in even_columns:
         legend = contents.of(figure, loc="outside lower center", ncols=columns, borderaxespad=0.1)
         if legend.get_window_extent().width <= 0.98 * figure.bbox.width:
             return legend

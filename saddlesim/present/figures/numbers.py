@@ -12,17 +12,20 @@ def _with_slopes(panel: Panel) -> pd.DataFrame:
     table = pd.concat(panel.numbers, ignore_index=True)
     for label, fit in panel.legend.fits.items():
         names = [*columns.with_interval(columns.SLOPE), "slope_from", "slope_to"]
-        for name, value in zip(names, np.r_[*fit.slope, fit.first, fit.last], strict=True):
+        for name, value in zip(names, np.r_[*fit.slope, *fit.x_range], strict=True):
             table.loc[table[columns.SERIES] == label, name] = value
     return table
 
 
 def numbers_of(panels: list[Panel]) -> pd.DataFrame:
     """One row for each point that is drawn. Panels are numbered from 1, in reading order."""
-    parts = [pd.DataFrame(columns=list(columns.OF_EVERY_FIGURE))]
+    first = list(columns.OF_EVERY_FIGURE)
+    parts = []
     for number, panel in enumerate(panels, 1):
         if panel.numbers:
             described = {"panel": number, "title": panel.title, "x_label": panel.x_label, "y_label": panel.y_label}
             parts.append(_with_slopes(panel).assign(**described))
-    table = pd.concat(parts[1:] or parts, ignore_index=True)
-    return table[[*columns.OF_EVERY_FIGURE, *table.columns.drop(list(columns.OF_EVERY_FIGURE))]]
+    if not parts:
+        return pd.DataFrame(columns=first)
+    table = pd.concat(parts, ignore_index=True)
+    return table[[*first, *table.columns.drop(first)]]

@@ -7,12 +7,12 @@ from matplotlib.text import Text
 lazy from matplotlib import pyplot  # not needed by a program that brings its own axes
 
 from saddlesim.analysis.amending import chosen_figure
-from saddlesim.analysis.figure_files import look_of, requests_by_file
+from saddlesim.analysis.figure_files import look_of, requests_by_file, with_default_x
 from saddlesim.errors import InputError, unknown
 from saddlesim.present.figures.kinds import draw_panels
 from saddlesim.present.figures.layout import draw_figure
 from saddlesim.present.figures.legends import add_panel_legend
-from saddlesim.present.figures.requests import split_into_panels, with_default_x
+from saddlesim.present.figures.requests import split_into_panels
 from saddlesim.present.figures.style import settings_for, styled
 from saddlesim.present.figures.styled_figure import StyledFigure
 from saddlesim.present.figures.ticks import set_ticks, thin_out_ticks

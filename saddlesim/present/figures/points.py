@@ -6,7 +6,7 @@ from matplotlib.typing import ColorType
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
-from saddlesim.analysis.power_laws import fit_of
+from saddlesim.analysis.power_laws import asks_for_fit, fit_of
 from saddlesim.present.figures.marks import edge_mark, leap_mark, reference_line
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import LineOptions, thin_line
@@ -61,8 +61,8 @@ def record_curve(panel: Panel, label: str, curve: Curve, y: Estimate, **more: np
 
 
 def add_fit(panel: Panel, label: str, curve: Curve) -> None:
-    """Fit a power law to a series, for the legend to give."""
-    if fit := fit_of(panel.request, curve):
+    """Fit a power law to a series, if the figure asks for one, for the legend to give."""
+    if asks_for_fit(panel.tables, panel.request) and (fit := fit_of(panel.request, curve)):
         panel.legend.fits[label] = fit
 
 

@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saddlesim.analysis.defaults import default_x
-from saddlesim.analysis.grouping import grouped, keys_behind, series
+from saddlesim.analysis.grouping import grouped, series
 from saddlesim.analysis.samples import select
-from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage.tables import Tables
 
@@ -17,19 +15,6 @@ class PanelCells(NamedTuple):
 
     name: dict[str, object]  # the labels and sweep values that set them apart from the other panels' cells
     positions: np.ndarray
-
-
-def with_default_x(tables: Tables, request: FigureRequest) -> FigureRequest:
-    """If the default is a variable that some optimizer rescales, the axis shows the values that were taken."""
-    if request.x or request.kind == "comparison":
-        return request
-    x = default_x(tables, request.tuned)
-    if x and (taken := taken_columns(tables).get(x)):
-        cells = tables.cells
-        is_known = cells[taken].notna()[cells[x].notna()].all()
-        if is_known and keys_behind(tables, np.arange(len(cells)), taken) == {x}:
-            x = taken
-    return request.model_copy(update={"x": x})
 
 
 def split_into_panels(tables: Tables, request: FigureRequest) -> list[PanelCells]:

@@ -18,8 +18,7 @@ def draw_ridge(panel: Panel) -> None:
     for label, curve, style in curves:
         draw_best_places(panel, label, curve, style)
         draw_prediction(panel, curve, style["color"])
-        if request.fit is not False:
-            add_fit(panel, label, curve)
+        add_fit(panel, label, curve)
         panel.legend.add_series(label, **style)
     draw_reference(panel, x, best)
     if not np.isfinite(best).any():

@@ -99,15 +99,6 @@ def _draw_curve(panel: Panel, label: str, curve: Curve, style: LineOptions) -> N
     draw_prediction(panel, curve, style["color"])
 
 
-def _wants_fit(panel: Panel, x_formula: str) -> bool:
-    """Only logarithmic axes get a power law. By default, x must also be exact and not an estimate."""
-    if panel.ax.get_xscale() != "log" or panel.ax.get_yscale() != "log":
-        return False
-    if panel.request.fit is None:
-        return not is_per_run(panel.tables, x_formula)
-    return bool(panel.request.fit)
-
-
 def _note_if_empty(panel: Panel, y: np.ndarray) -> None:
     if np.isfinite(y).any():
         if panel.shows_time and (y == 0).all():
@@ -132,7 +123,7 @@ def draw_scaling(panel: Panel) -> None:
         panel.ax.set_ylim(1, max(panel.budgets.max(), 10))
     for label, curve, style in curves:
         _draw_curve(panel, label, curve, style)
-        if _wants_fit(panel, request.x):
+        if panel.ax.get_xscale() == panel.ax.get_yscale() == "log":
             add_fit(panel, label, curve)
         panel.legend.add_series(label, **style)
     draw_reference(panel, x, y)

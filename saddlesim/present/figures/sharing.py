@@ -22,7 +22,7 @@ def _share(axes: list[Axis]) -> None:
 
 
 def share_limits(panels: list[Panel]) -> None:
-    """Among axes that have the same label. A heatmap's tiles and a plane's contours fill their own limits."""
+    """Give common limits to axes with the same label. Heatmaps and contours keep the limits that they fill."""
     alike: dict[tuple[str, str, str], list[Axis]] = defaultdict(list)
     for panel in panels:
         if panel.numbers and panel.request.kind not in ("heatmap", "paths"):

@@ -40,7 +40,7 @@ def grid_width(look: FigureRequest, panel_counts: list[int]) -> int:
     if width and height:
 
         def panel_width(columns: int) -> float:
-            """Of the largest axes of a good shape that fit in each panel."""
+            """The width of the largest axes of a good shape that fit in each panel."""
             rows = sum(math.ceil(count / columns) for count in panel_counts)
             margin = _MARGIN * font_size()
             return min(width / columns - margin, (height / rows - margin) / _HEIGHT_OVER_WIDTH)
@@ -51,12 +51,12 @@ def grid_width(look: FigureRequest, panel_counts: list[int]) -> int:
 
 
 def natural_width(columns: int) -> float:
-    """Of the panels, if nothing fixes it."""
+    """The width of so many panels side by side, where nothing fixes it."""
     return font_size() * (_LONE_WIDTH if columns == 1 else columns * _WIDTH)
 
 
 def row_height(panel_width: float, rows_compared: int) -> float:
-    """Of a row of panels. That of a comparison follows from its number of rows."""
+    """The height of a row of panels. That of a comparison follows from its number of rows."""
     if rows_compared:
         return font_size() * (_MARGIN + _ROW_OF_A_COMPARISON * max(rows_compared, 4))
     return min(max(_HEIGHT_OVER_WIDTH * panel_width, _LEAST_HEIGHT * font_size()), _HEIGHT * font_size())

@@ -5,9 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, OffsetBox, TextArea, VPacker
 
-from saddlesim.present.figures.labels import typeset
+from saddlesim.present.figures.labels import MINUS, typeset
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import paper
+from saddlesim.present.slope_words import range_in_words, slope_in_words
 
 _MOST_LINES = 6
 _SAMPLE_WIDTH = 14  # of a series' line, in points
@@ -30,15 +31,17 @@ def _sample(handle: Line2D) -> DrawingArea:
 
 def _lines(panel: Panel) -> list[OffsetBox]:
     fits, x = panel.legend.fits, panel.x_symbol
-    ranges = {fit.range_in_words(x) for fit in fits.values()}
+    ranges = {range_in_words(fit, x) for fit in fits.values()}
     if len(fits) > _MOST_LINES:
         slopes = [fit.slope.value for fit in fits.values()]
-        summary = f"slopes from {min(slopes):.2f} to {max(slopes):.2f}".replace("-", "−")
+        summary = f"slopes from {min(slopes):.2f} to {max(slopes):.2f}".replace("-", MINUS)
         return [_words(summary), _words(ranges.pop() if len(ranges) == 1 else "over ranges that differ")]
     is_common = len(ranges) == 1
     lines: list[OffsetBox] = [_words(f"slope, {ranges.pop()}" if is_common else "slope")]
     for label, fit in fits.items():
-        text = fit.in_words() if is_common else f"{fit.in_words()},\n{fit.range_in_words(x)}"
+        text = slope_in_words(fit, MINUS)
+        if not is_common:
+            text += f",\n{range_in_words(fit, x)}"
         lines.append(HPacker(children=[_sample(panel.legend.series[label]), _words(text)], align="center", sep=4))
     return lines
 

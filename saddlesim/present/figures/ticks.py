@@ -43,7 +43,7 @@ def label_log_axis(axis: Axis) -> None:
 
 
 def set_ticks(panel: Panel) -> None:
-    """Call it once the limits are known. A heatmap of few tiles has a tick at each."""
+    """Choose the ticks of a panel whose limits are known. A heatmap of few tiles has a tick at each."""
     ax, request = panel.ax, panel.request
     for axis in (ax.xaxis, ax.yaxis):
         if axis.get_scale() == "log":
@@ -69,14 +69,21 @@ def _is_crowded(axis: Axis) -> bool:
     return bool(gaps) and min(gaps) < _LEAST_GAP * float(labels[0].get_fontsize()) * axis.figure.dpi / 72
 
 
+def _sparser_locators(axis: Axis) -> list[ticker.Locator]:
+    """Ways to place fewer ticks than the axis has, from the most ticks to the fewest."""
+    present = axis.get_major_locator()
+    every_other = ticker.FixedLocator(axis.get_ticklocs()[::2].tolist())
+    if isinstance(present, ticker.FixedLocator):  # there are labels for its places only
+        return [every_other]
+    if isinstance(present, ticker.LogLocator):
+        by_decades = [ticker.LogLocator(numticks=most) for most in (6, 4, 3)]
+        return [ticker.LogLocator(subs=(1, 3)), *by_decades, every_other]
+    return [*(ticker.MaxNLocator(bins, steps=[1, 2, 5, 10]) for bins in (5, 4, 3, 2)), every_other]
+
+
 def thin_out_ticks(axis: Axis) -> None:
     """Leave out ticks of a horizontal axis, whose length is known, until the labels are apart. Two always stay."""
-    sparser: list[ticker.Locator] = [ticker.MaxNLocator(bins, steps=[1, 2, 5, 10]) for bins in (5, 4, 3, 2)]
-    if axis.get_scale() == "log" and not isinstance(axis.get_major_locator(), ticker.MaxNLocator):
-        sparser = [ticker.LogLocator(subs=(1, 3)), *(ticker.LogLocator(numticks=most) for most in (6, 4, 3))]
-    if isinstance(axis.get_major_locator(), ticker.FixedLocator):  # it has labels for these places only
-        sparser = []
-    for locator in [*sparser, ticker.FixedLocator(axis.get_ticklocs()[::2].tolist())]:
+    for locator in _sparser_locators(axis):
         if not _is_crowded(axis):
             return
         present = axis.get_major_locator()
