@@ -1,4 +1,18 @@
-"""Checks that a formula compiles under pdflatex with no package."""
+r"""Checks that a formula compiles under pdflatex with no package.
+
+The check works on the formula's *shape*, which has one character for each token:
+
+    a   a letter, digit or sign that may stand alone as a subscript or an argument
+    s   any other symbol, such as = or \log
+    c   a command with one argument, such as \hat
+    f   \frac, which has two
+    g   a group in braces whose contents have passed the check
+    ?   anything else, which fails
+
+The tokens { } ^ _ and ' stand for themselves. For example, `\hat{v}_t^{1/2}` has the shape `c{a}_a^{asa}`.
+The contents `a` and `asa` are well formed, so each group becomes a g. That leaves `cg_a^g`: a command with its
+argument, one subscript and one superscript, which is well formed too. `x^2^3` has the shape `a^a^a`, which is not.
+"""
 
 import re
 from functools import cache
@@ -24,7 +38,7 @@ _WITH_ARGUMENT = """
     acute bar ddot dot hat mathbf mathcal mathit mathrm mathsf mathtt overline sqrt tilde vec widehat widetilde
 """
 # What to write for the commands that would need a package, or that must come in pairs.
-_STAND_INS = {
+_REPLACEMENTS = {
     "left": "", "right": "", "dfrac": r"\frac", "operatorname": r"\mathrm", "text": r"\mathrm",
     "mathbb": r"\mathbf", "boldsymbol": r"\mathbf", "mathscr": r"\mathcal", "varnothing": r"\emptyset",
     "leqslant": r"\leq", "geqslant": r"\geq", "varkappa": r"\kappa",
@@ -32,10 +46,13 @@ _STAND_INS = {
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 
-# A formula's shape has a letter for each token: a for what may be a subscript, s for another symbol,
-# c for a command with one argument, f for \frac, and g for a group in braces that has been checked.
-_SCRIPTS = r"(?:'+(?:_[ag])?|\^[ag](?:_[ag])?|_[ag](?:\^[ag]|'+)?)?"
-_SOUND_SHAPE = re.compile(rf"{_SCRIPTS}(?:(?:[asg]|c[ag]|f[ag][ag]){_SCRIPTS})*")
+# The grammar of shapes. A formula is a row of terms, and scripts may follow each term or begin the row.
+_ARGUMENT = "[ag]"
+_TERM = f"(?:[asg]|c{_ARGUMENT}|f{_ARGUMENT}{_ARGUMENT})"
+_SUBSCRIPT = f"(?:_{_ARGUMENT})"
+_SUPERSCRIPT = rf"(?:\^{_ARGUMENT}|'+)"  # TeX counts primes as a superscript
+_SCRIPTS = f"(?:{_SUPERSCRIPT}{_SUBSCRIPT}?|{_SUBSCRIPT}{_SUPERSCRIPT}?)?"
+_WELL_FORMED = re.compile(f"{_SCRIPTS}(?:{_TERM}{_SCRIPTS})*")
 _INNERMOST_GROUP = re.compile(r"\{([^{}]*)\}")
 
 
@@ -57,13 +74,24 @@ def _shape_of(token: str) -> str:
     return "f" if name == "frac" else "?"
 
 
-def checked_maths(formula: str) -> str | None:
-    """The formula in LaTeX's own commands, or None unless it is sure to compile."""
-    formula = re.sub(r"(?<=\\text)\{[\w ]*\}", lambda words: words[0].replace(" ", r"\ "), formula)
-    formula = _COMMAND.sub(lambda command: _STAND_INS.get(command[1], command[0]), formula)
+def _is_well_formed(formula: str) -> bool:
+    """Whether its shape follows the grammar. Groups are checked from the inside out."""
     shape = "".join(map(_shape_of, _TOKEN.findall(formula)))
     while group := _INNERMOST_GROUP.search(shape):
-        if not _SOUND_SHAPE.fullmatch(group[1]):
-            return None
+        if not _WELL_FORMED.fullmatch(group[1]):
+            return False
         shape = f"{shape[: group.start()]}g{shape[group.end() :]}"
-    return formula if shape and _SOUND_SHAPE.fullmatch(shape) else None
+    return bool(shape and _WELL_FORMED.fullmatch(shape))
+
+
+def _in_own_commands(formula: str) -> str:
+    """The formula with each command of `_REPLACEMENTS` replaced."""
+    # \text keeps its spaces, but the \mathrm that replaces it drops any that is not escaped.
+    formula = re.sub(r"(?<=\\text)\{[\w ]*\}", lambda words: words[0].replace(" ", r"\ "), formula)
+    return _COMMAND.sub(lambda command: _REPLACEMENTS.get(command[1], command[0]), formula)
+
+
+def checked_maths(formula: str) -> str | None:
+    """Give the formula in LaTeX's own commands, or None if it might not compile."""
+    formula = _in_own_commands(formula)
+    return formula if _is_well_formed(formula) else None

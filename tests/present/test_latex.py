@@ -75,7 +75,8 @@ def test_every_character_compiles(tmp_path):
 def test_every_formula_that_passes_for_sound_compiles(tmp_path):
     pieces = ["x", "^", "_", "'", "{", "}", r"\hat ", r"\frac ", r"\log ", r"\sqrt ", "{y}", r"\eta "]
     formulas = ["".join(chosen) for length in (1, 2, 3, 4) for chosen in product(pieces, repeat=length)]
-    formulas += [rf"\{name} x" for name in f"{latex_maths._LETTERS} {latex_maths._SYMBOLS} {latex_maths._WITH_ARGUMENT}".split()]
+    commands = f"{latex_maths._LETTERS} {latex_maths._SYMBOLS} {latex_maths._WITH_ARGUMENT}".split()
+    formulas += [rf"\{name} x" for name in commands]
     formulas += [rf"x_\{name}" for name in latex_maths._LETTERS.split()] + ["a%b", "a#b", "a&b", r"a\\b", "a^^5c"]
     sound = [f"${formula}$" for formula in formulas if latex_maths.checked_maths(formula)]
     assert 1000 < len(sound) < len(formulas) / 4
