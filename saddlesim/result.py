@@ -498,6 +498,9 @@ class Result:
         mathematics. A character that pdflatex lacks is written as its code point. A table of more than
         40 rows comes as several tabulars, so that it can go on over pages.
 
+        Commands that would need another package are replaced: ``\mathbb`` and ``\boldsymbol`` become
+        ``\mathbf``, and ``\mathscr`` becomes ``\mathcal``. Brackets after ``\left`` and ``\right`` do not grow.
+
         Parameters
         ----------
         columns, digits

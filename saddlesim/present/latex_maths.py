@@ -44,6 +44,7 @@ _REPLACEMENTS = {
     "leqslant": r"\leq", "geqslant": r"\geq", "varkappa": r"\kappa",
 }  # fmt: skip
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
+_INVISIBLE_BRACKET = re.compile(r"\\(?:left|right)\s*\.")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 
 # The grammar of shapes. A formula is a row of terms, and scripts may follow each term or begin the row.
@@ -88,10 +89,15 @@ def _in_own_commands(formula: str) -> str:
     """The formula with each command of `_REPLACEMENTS` replaced."""
     # \text keeps its spaces, but the \mathrm that replaces it drops any that is not escaped.
     formula = re.sub(r"(?<=\\text)\{[\w ]*\}", lambda words: words[0].replace(" ", r"\ "), formula)
+    formula = _INVISIBLE_BRACKET.sub("{}", formula)
     return _COMMAND.sub(lambda command: _REPLACEMENTS.get(command[1], command[0]), formula)
 
 
 def checked_maths(formula: str) -> str | None:
-    """Give the formula in LaTeX's own commands, or None if it might not compile."""
+    r"""Give the formula in LaTeX's own commands, or None if it might not compile.
+
+    Some formulas then look different: \mathbb and \boldsymbol become \mathbf, \mathscr becomes \mathcal,
+    and the brackets of \left and \right keep their usual size.
+    """
     formula = _in_own_commands(formula)
     return formula if _is_well_formed(formula) else None
