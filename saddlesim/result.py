@@ -424,7 +424,7 @@ class Result:
         >>> [path.name for path in result.save_figures("figures", format="pdf", size="column", heading=False)]
         ['scaling.pdf']
         """
-        return save_figures(self.tables, Path(folder), format, figure)
+        return save_figures(self.tables, Path(folder).expanduser(), format, figure)
 
     def save(self, out: str | Path) -> None:
         """Write a results folder, which `load` can open.

@@ -213,3 +213,10 @@ def test_the_numbers_of_outdated_results_go_with_their_figure(tmp_path):
     saddle(out=tmp_path).save_figures(tmp_path)
     saddle(out=tmp_path, runs=64)
     assert [path.parent.parent.name for path in tmp_path.rglob("survival.*")] == ["outdated"] * 2
+
+
+def test_a_folder_of_figures_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (path,) = saddle().save_figures("~/paper")
+    assert path.parent == tmp_path / "home" / "paper" and path.exists() and not (tmp_path / "~").exists()
