@@ -477,7 +477,7 @@ class Result:
         return table
 
     def to_markdown(self, columns: Columns | None = None, digits: int | None = None) -> str:
-        """Give `table` in Markdown.
+        """Give `table` in Markdown. ``$...$`` in a label or a heading stays mathematics, and all else is escaped.
 
         Parameters
         ----------

@@ -1,6 +1,5 @@
 """Tables of text in Markdown and LaTeX, with users' text kept as text."""
 
-import re
 from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import batched
@@ -8,14 +7,13 @@ from itertools import batched
 import pandas as pd
 
 from saddlesim.present.latex import entry, label
+from saddlesim.present.markdown import markdown_text
 
-_MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|$&~])")
 _ROWS_ON_A_PAGE = 40  # a tabular cannot go on over a page, and its further rows would be lost
 
 
 def _markdown_row(entries: Iterable[object]) -> str:
-    escaped = [_MARKDOWN_SPECIAL.sub(r"\\\1", str(text)).replace("\n", " ") for text in entries]
-    return f"| {' | '.join(escaped)} |"
+    return f"| {' | '.join(markdown_text(str(text)) for text in entries)} |"
 
 
 def markdown(table: pd.DataFrame, left: Collection[str]) -> str:
