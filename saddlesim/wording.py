@@ -68,6 +68,13 @@ def significant(value: float, digits: int) -> str:
     return f"{value:.{digits - 1}e}"
 
 
+def estimate(value: float, budget: float | None = None, digits: int | None = None) -> str:
+    """An estimate without its interval. An infinite time is written as beyond its `budget`, as in "> 1,000"."""
+    if value == np.inf and budget:
+        return f"> {number(budget)}"
+    return significant(value, digits) if digits else number(value)
+
+
 def with_interval(value: float, low: float, high: float, budget: float | None = None, digits: int | None = None) -> str:
     """An estimate and its interval, as in "512 [480, 560]". An interval that says nothing is left out.
 
@@ -77,9 +84,7 @@ def with_interval(value: float, low: float, high: float, budget: float | None = 
     enough = digits or _digits_to_tell_apart(value, low, high)
 
     def written(part: float) -> str:
-        if part == np.inf and budget:
-            return f"> {number(budget)}"
-        return significant(part, digits) if digits else number(part, enough)
+        return estimate(part, budget, digits) if digits or part == np.inf else number(part, enough)
 
     if value == np.inf and not budget and np.isfinite(low):
         return f"> {number(low)}"

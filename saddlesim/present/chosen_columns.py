@@ -1,5 +1,6 @@
 """The summary as text, with the columns and digits that a user chooses."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 
@@ -10,13 +11,14 @@ from saddlesim.errors import InputError, located, unknown
 from saddlesim.present.text_tables import estimates_text, summary_text
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import exact, number, significant
+from saddlesim.wording import estimate, exact, number
 
 type Columns = str | Sequence[str] | Mapping[str, str]
 """The names of some columns, or the heading to give each."""
 
 _MOST_DIGITS = 17  # all that a float holds
 _USUAL_QUANTILES = (0.25, 0.75)
+_QUANTILE = re.compile(r"q(\d+(?:\.\d+)?)(?:_low|_high)?")  # of steps, or an end of its interval
 _COUNTS = (columns.RUNS, columns.MAX_STEPS, columns.CENSORED, columns.DIVERGED)
 _INTERNAL = (columns.DEFINITION, columns.IDENTITY, columns.KEPT)
 
@@ -33,23 +35,26 @@ def _headings(chosen: Columns) -> dict[str, str]:
 
 
 def _quantiles(names: Iterable[str]) -> list[float]:
-    """The usual ones, and any that a name such as "q90" asks for."""
-    percents = [name.partition("_")[0].removeprefix("q") for name in names if name.startswith("q")]
-    return [*_USUAL_QUANTILES, *(int(text) / 100 for text in percents if text.isdecimal() and 0 < int(text) < 100)]
+    """The quantiles to work out: the usual ones, and any that a name such as "q97.5" asks for."""
+    shares = [float(match[1]) / 100 for name in names if (match := _QUANTILE.fullmatch(name))]
+    return [*_USUAL_QUANTILES, *(share for share in shares if 0 < share < 1)]
 
 
 def _is_quantile_of_time(tables: Tables, name: str) -> bool:
-    is_of_steps = name.startswith("q") and name[1:].isdecimal()
-    return is_of_steps or name in (columns.statistic(time, columns.MEDIAN) for time in tables.times)
+    """Whether a column of the summary is a quantile of a time, or an end of the interval of one."""
+    medians = [columns.statistic(time, columns.MEDIAN) for time in tables.times]
+    return bool(_QUANTILE.fullmatch(name)) or any(name in columns.with_interval(median) for median in medians)
 
 
 def _statistic_text(tables: Tables, summary: pd.DataFrame, name: str, alone: bool, digits: int | None) -> list[str]:
     _, low, _ = columns.with_interval(name)
     if name in _COUNTS:
         return [number(count, _MOST_DIGITS) for count in summary[name]]
+    is_time = _is_quantile_of_time(tables, name)
     if low in summary and not alone:
-        return estimates_text(summary, name, is_time=_is_quantile_of_time(tables, name), digits=digits)
-    return [significant(value, digits) if digits else number(value) for value in summary[name]]
+        return estimates_text(summary, name, is_time=is_time, digits=digits)
+    with_budgets = zip(summary[name], summary[columns.MAX_STEPS], strict=True)
+    return [estimate(value, budget if is_time else None, digits) for value, budget in with_budgets]
 
 
 def chosen_table(tables: Tables, chosen: Columns | None, digits: int | None) -> tuple[pd.DataFrame, list[str]]:
