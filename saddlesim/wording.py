@@ -9,6 +9,7 @@ import numpy as np
 _IN_FULL_FROM, _IN_FULL_BELOW = 999.5, 1e9
 _IN_FULL_FROM_FRACTION = Decimal("0.0001")
 _MOST_EIGENVALUES = 6
+_MOST_TYPED_DIGITS = 10
 
 
 def number(value: object, digits: int = 3) -> str:
@@ -27,8 +28,17 @@ def number(value: object, digits: int = 3) -> str:
     return f"{value:.{digits}g}"
 
 
+def _typed_digits(value: float) -> int:
+    """The significant digits of a value that is short enough to have been typed, or 0 for any other."""
+    without_rounding_error = Decimal(f"{value:.14g}")  # 3 * 0.1 counts as 0.3
+    digits = len(without_rounding_error.normalize().as_tuple().digits)
+    return digits if digits <= _MOST_TYPED_DIGITS else 0
+
+
 def exact(value: object) -> str:
-    """A sweep value, with enough digits to tell it from its neighbours, and 0.9999 from 1."""
+    """A sweep value. One that was typed, as 0.010001, is written in full. One such as 1/3 is rounded."""
+    if isinstance(value, int | np.integer) and abs(int(value)) >= _IN_FULL_BELOW:
+        value = float(value)  # `number` would round it
     if not isinstance(value, float | np.floating) or np.isnan(value):
         return number(value)
     if 0.9 < float(value) < 1:
@@ -37,7 +47,7 @@ def exact(value: object) -> str:
         digits = 4
     else:
         digits = 7
-    return f"{value:.{digits}g}"
+    return f"{value:.{max(digits, _typed_digits(float(value)))}g}"
 
 
 def percent(share: float) -> str:

@@ -2,6 +2,7 @@ import inspect
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from support import saddle
 
 import saddlesim as ss
@@ -19,6 +20,11 @@ from saddlesim.wording import exact, number, percent, significant, with_interval
         (number, [np.nan], ""),
         (number, [np.True_], "true"),
         (exact, [0.99999], "0.99999"),
+        (exact, [1234.56], "1234.56"),
+        (exact, [3 * 0.1], "0.3"),
+        (exact, [1e-5], "1e-05"),
+        (exact, [np.inf], "inf"),
+        (exact, [1_000_000_001], "1000000001"),
         (exact, [1 / 3], "0.3333"),
         (percent, [0.999], "> 99%"),
         (percent, [0.001], "< 1%"),
@@ -125,3 +131,11 @@ def test_a_wrong_keyword_gets_a_suggestion(rescaled, method):
     with pytest.raises(ss.InputError, match="did you mean 'where'"):
         getattr(rescaled, method)("eta", were="eta > 0")
     assert "where" in inspect.signature(getattr(rescaled, method)).parameters
+
+
+def test_close_sweep_values_stay_apart_in_tables_and_legends():
+    typed = ["0.01", "0.010001", "0.010002"]
+    result = saddle(ss.RMSProp("eta"), sweep={"eta": list(map(float, typed))})
+    assert result.table()["eta"].tolist() == typed
+    ax = result.plot(ax=Figure().subplots(), kind="survival")
+    assert [text.get_text().split()[-1] for text in ax.get_legend().get_texts()][:3] == typed
