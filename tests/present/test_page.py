@@ -13,6 +13,7 @@ import saddlesim as ss
 from saddlesim.present.captions import figure_caption
 from saddlesim.present.page import rendering
 from saddlesim.present.page.best_rows import best_rows
+from saddlesim.present.page.statement import opening
 from saddlesim.scenario.queries import FigureKind, FigureRequest
 
 ETAS = [0.002, 0.004, 0.008, 0.016, 0.032]
@@ -57,6 +58,13 @@ def test_it_states_what_was_run(result, page):
     stated = words(section(page, "what-was-run"))
     for part in ("staib", "std = [1, 0.1]", "rmsprop, with eta swept, beta = 0.9", "tau = 0.001", "32 in each cell"):
         assert part in stated
+
+
+def test_one_run_is_spoken_of_in_the_singular(result):
+    assert opening(saddle(runs=1, max_steps=5).tables).endswith("with 1 run. It was censored at max_steps.")
+    two = saddle(ss.RMSProp("eta"), sweep={"eta": [0.01, 1e-7]}, runs=1, max_steps=20_000)
+    assert opening(two.tables).endswith("Of those, 1 reached the stop rule and 1 was censored at max_steps.")
+    assert opening(replace(result.tables, rows=result.tables.rows.slice(1))).endswith("1 is still to be done.")
 
 
 def test_a_figure_and_an_animation_of_one_name_each_have_their_caption(page):

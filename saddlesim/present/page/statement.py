@@ -25,6 +25,14 @@ _IF_ABSENT = {
     "noise": "None is added. A landscape that draws batches has its own.",
     "stop": "None: a run takes all of max_steps, unless it diverges.",
 }
+# What is said of one run, and of several.
+_ENDINGS = {
+    columns.REACHED: ("reached the stop rule", "reached the stop rule"),
+    columns.CENSORED: ("was censored at max_steps", "were censored at max_steps"),
+    columns.COMPLETED: ("ran to max_steps", "ran to max_steps"),
+    columns.DIVERGED: ("diverged", "diverged"),
+}
+_NOT_DONE = ("is still to be done", "are still to be done")
 _LONGEST_VALUE = 200  # characters; the scenario has the rest
 _MOST_LISTED_VALUES = 6
 
@@ -36,25 +44,26 @@ class Item(NamedTuple):
     label: str = ""
 
 
+def _outcome(tables: Tables, total: int) -> str:
+    """A sentence on how the runs ended, without its full stop."""
+    counts = {_ENDINGS[status]: tables.has_status(status).sum() for status in _ENDINGS}
+    counts[_NOT_DONE] = total - tables.counts.sum()
+    endings = [(count, of_one if count == 1 else of_many) for (of_one, of_many), count in counts.items() if count]
+    if len(endings) > 1:
+        return f"Of those, {listed([f'{count:,} {ending}' for count, ending in endings])}"
+    ((count, ending),) = endings
+    return f"It {ending}" if count == 1 else f"All {count:,} {ending}"
+
+
 def opening(tables: Tables) -> str:
-    """How much was run, and how the runs ended."""
+    """Two sentences, on how much was run and how the runs ended."""
     cells = tables.cells
     optimizers, landscapes = (counted(cells[key].nunique(), key) for key in (columns.OPTIMIZER, columns.LANDSCAPE))
     swept = f", over a sweep of {listed(tables.sweep_variables)}" if tables.sweep_variables else ""
-    endings = {
-        columns.REACHED: "reached the stop rule",
-        columns.CENSORED: "were censored at max_steps",
-        columns.COMPLETED: "ran to max_steps",
-        columns.DIVERGED: "diverged",
-    }
-    counts = {ending: tables.has_status(status).sum() for status, ending in endings.items()}
     total = cells[columns.RUNS].sum()
-    counts["are still to be done"] = total - tables.counts.sum()
-    shares = [f"{count:,} {ending}" for ending, count in counts.items() if count]
-    outcome = f"All {shares[0]}" if len(shares) == 1 and total > 1 else f"Of those, {listed(shares)}"
     return (
         f"A simulation of {optimizers} on {landscapes}{swept}: {counted(len(cells), 'cell')}, with "
-        f"{counted(total, 'run')}. {outcome}."
+        f"{counted(total, 'run')}. {_outcome(tables, total)}."
     )
 
 
