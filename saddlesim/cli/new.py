@@ -13,8 +13,8 @@ def write_scenario(path: Path, model: str | None) -> None:
     """Write the commented starter, or a copy of the shipped scenario `model`. No file is ever overwritten."""
     source = files(__package__) / "starter.toml" if model is None else find_shipped(model)
     path = path.expanduser()
-    if not path.suffix and not path.is_dir():
-        path = path.with_suffix(".toml")
+    if path.suffix.lower() != ".toml" and not path.is_dir():
+        path = path.with_name(f"{path.name}.toml")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:

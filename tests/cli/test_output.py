@@ -51,6 +51,11 @@ def test_new_overwrites_nothing_and_copies_a_shipped_scenario(tmp_path):
     assert contents(tmp_path) == {"deep/mine.toml": shipped()["eps_floor"].read_bytes()}
 
 
+def test_new_adds_toml_to_a_name_with_a_dot(tmp_path):
+    assert "saddlesim run eta0.1.toml" in printed("new", "eta0.1")
+    assert list(contents(tmp_path)) == ["eta0.1.toml"]
+
+
 def test_quick_results_go_beside_the_full_ones(scenario, tmp_path):
     ss.run(scenario, "results/small")
     before = contents(tmp_path / "results" / "small")
