@@ -116,8 +116,11 @@ def test_a_claim_about_a_slope_names_its_range(page):
     assert words(section(page, "claims")).count("1 / eta from 125 to 500") == 2
 
 
-def test_the_figures_slopes_are_shown_with_their_range(result, page):
-    rows = [words(row).split() for row in re.findall(r"<tr.*?</tr>", section(page, "slopes"), re.DOTALL)][1:]
+@pytest.mark.parametrize("in_notebook", [False, True])
+def test_the_figures_slopes_are_shown_with_their_range(result, page, in_notebook):
+    view = result._repr_html_() if in_notebook else section(page, "slopes")
+    table = view.split("Slope of median steps against eta")[1].split("</table>")[0]
+    rows = [words(row).split() for row in re.findall(r"<tr.*?</tr>", table, re.DOTALL)][1:]
     for row, fit in zip(rows, result.fit("eta").itertuples(), strict=True):
         assert row[0] == fit.optimizer and float(row[1]) == pytest.approx(fit.slope, abs=0.006)
         assert "0.002 to " in " ".join(row)

@@ -41,7 +41,7 @@ _TEMPLATES.filters["maths"] = lambda label: with_maths(label)
 
 
 def notebook_view(tables: Tables) -> str:
-    """The title, the summary, its hints and the claims, as a fragment of HTML with no colours of its own."""
+    """The title, the summary, its hints, the slopes and the claims, as HTML with no colours of its own."""
     summary = summarise(tables)
     best, text = best_rows(tables, summary), summary_text(tables, summary)
     claims = claims_text(claim_table(tables))
@@ -51,6 +51,7 @@ def notebook_view(tables: Tables) -> str:
         cell_count=len(text),
         best_meaning=best.meaning,
         hints=hints(tables),
+        slopes=_slopes(tables),
         claims=text_table(claims[:_MOST_ROWS_IN_NOTEBOOK]),
         finding_count=len(claims),
     )
@@ -71,7 +72,7 @@ def report_page(tables: Tables) -> str:
         pictures=pictures(tables),
         claims=claims,
         verdicts=verdicts,
-        slopes=[(title, None if rows.empty else text_table(rows)) for title, rows in slope_tables(tables)],
+        slopes=_slopes(tables),
         best=text_table(text[best.flags]) if has_best_table else None,
         best_meaning=best.meaning,
         summary=text_table(text[shown], best.flags[shown]),
@@ -84,6 +85,11 @@ def report_page(tables: Tables) -> str:
         results_format=tables.manifest["format"],
         provenance=_provenance(tables.manifest),
     )
+
+
+def _slopes(tables: Tables) -> list[tuple[str, TextTable | None]]:
+    """The title and the table of each fitted figure. Where there is no table, the title says why."""
+    return [(title, None if rows.empty else text_table(rows)) for title, rows in slope_tables(tables)]
 
 
 def _claims(tables: Tables) -> tuple[TextTable | None, Counter[str]]:
