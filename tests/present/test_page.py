@@ -100,10 +100,25 @@ def test_a_caption_follows_the_figures_keys(result, keys, said, not_said):
     assert said in caption and not_said not in caption
 
 
+OPENINGS = {
+    "scaling": "Points show the median of f, against d.",
+    "comparison": "Each row is one series, and its point shows the median of f.",
+    "slopes": "Points show the local slope of the median of f against d,",
+    "exponents": "Points show the slope of the median of f against d, for each value of eta.",
+    "ridge": "Points show the eta at which the median of f is least, against d.",
+    "heatmap": "Colour shows the median of f, with d across and eta up.",
+    "survival": "Each curve shows the share of a cell's runs whose f is above",
+    "trace": "Each curve shows the median of f over a cell's traced runs",
+    "paths": "Lines show the paths of each cell's first few runs",
+    "animation": "An animation: each dot is one run",
+    "cloud": "Each dot is one step of one run, divided by −eta",
+}
+
+
 @pytest.mark.parametrize("kind", get_args(FigureKind.__value__))
-def test_every_kind_of_figure_has_a_caption(result, kind):
-    (caption,) = figure_caption(result.tables, [FigureRequest(kind=kind, x="d", over="eta", along="eta")])
-    assert "None" not in caption and caption.endswith(".")
+def test_every_kind_of_figure_says_what_it_draws(result, kind):
+    (caption,) = figure_caption(result.tables, [FigureRequest(kind=kind, x="d", y="f", over="eta", along="eta")])
+    assert caption.startswith(OPENINGS[kind])
 
 
 def test_what_holds_for_every_part_of_a_figure_is_said_once(result):
