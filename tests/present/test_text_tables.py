@@ -81,9 +81,10 @@ def test_a_time_that_never_came_is_beyond_the_budget_in_every_column():
     assert result.table(names).iloc[0].tolist() == ["> 5"] * 8
 
 
-def test_a_quantile_need_not_be_a_whole_percentage(rescaled):
-    written = rescaled.table(["q97.5", "q2.5", "q97.5_low"], digits=6).iloc[0]
-    summary = rescaled.summary([0.975, 0.025]).iloc[0]
+def test_a_quantile_need_not_be_a_whole_percentage():
+    result = saddle()
+    written = result.table(["q97.5", "q2.5", "q97.5_low"], digits=6).iloc[0]
+    summary = result.summary([0.975, 0.025]).iloc[0]
     for name, text in written.items():
         assert float(text.split()[0].replace(",", "")) == pytest.approx(summary[name], rel=1e-5)
 
