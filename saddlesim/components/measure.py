@@ -1,6 +1,6 @@
 """What a measure must define."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from saddlesim.arrays import Array, Real
 from saddlesim.components.component import Component
@@ -32,6 +32,8 @@ class Measure(Component):
     """
 
     kind = "measure"
+    # Which row of a built-in a report marks as the best. It marks none of a user's measure.
+    more_is_better: ClassVar[bool] = False
 
     def observe(self, here: Iterate, optimizer: Optimizer) -> None:
         """Update the state. `here` is where the step began; the optimizer has seen its gradient."""

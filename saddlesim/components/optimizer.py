@@ -1,6 +1,6 @@
 """What an optimizer must or may define."""
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -44,6 +44,8 @@ class Optimizer(Component):
 
     kind = "optimizer"
     follows_from = {"diffusion_limit": ("direction", "step", "initial_state", "at", "eta_of_step", ANY_HELPER)}
+    # Whether a built-in draws random numbers of its own. Hints take it that a user's method may.
+    adds_noise: ClassVar[bool] = False
 
     eta: Parameter[Real] = rate(1e-3, "the step size", NOT_NEGATIVE)
     large_step = rate(None, "the step size of every large_step_every-th step", NOT_NEGATIVE)

@@ -20,6 +20,8 @@ class Staying(Measure, name="staying"):
     >>> result = ss.simulate(ss.Staib(), ss.SGD(0.01), noise=noise, measures=ss.Staying(0.005), max_steps=10_000)
     """
 
+    more_is_better = True
+
     tau = SecondOrder.tau
     rho = SecondOrder.rho
     tau_h = SecondOrder.tau_h

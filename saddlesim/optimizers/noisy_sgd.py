@@ -21,6 +21,8 @@ class NoisySGD(SGD, name="noisy_sgd"):
     >>> result = ss.simulate(ss.Staib(), method, noise=ss.Gaussian([1, 0.1]), max_steps=1000)
     """
 
+    adds_noise = True
+
     sigma = rate(1.0, "the deviation of the added noise", NOT_NEGATIVE)
 
     def direction(self, g: Array, here: Iterate) -> Array:

@@ -28,6 +28,8 @@ class PerturbedGD(Optimizer, name="perturbed_gd"):
     >>> result = ss.simulate(ss.Staib(), ss.PerturbedGD(eta=0.1, radius=0.05), max_steps=1000)
     """
 
+    adds_noise = True
+
     eta = 1e-3
     radius = rate(0.01, "a kick is uniform in a ball of this radius", NOT_NEGATIVE)
     threshold = rate(0.01, "the gradient norm at which kicks begin", NOT_NEGATIVE)

@@ -10,11 +10,15 @@ from saddlesim.analysis.grouping import keys_behind
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
+# These load the compiler, which most results can be printed without.
+lazy from saddlesim.components.landscape import Landscape
+lazy from saddlesim.components.optimizer import Optimizer
+lazy from saddlesim.scenario.recorded_classes import built_ins_by_label
+
 _ETA = columns.parameter(columns.OPTIMIZER, "eta")
 _LEVEL = columns.parameter("stop", "f")
 _RADIUS = columns.parameter("stop", "radius")
 _BATCH = columns.parameter(columns.LANDSCAPE, "batch")
-_METHODS_WITH_NOISE = ("noisy_sgd", "perturbed_gd")
 
 _VANISHING_GRADIENT = 1e-10
 _NEGLIGIBLE_SHARE = 1e-12  # of the fall in f, or of the squared distance, that the stop rule still asks for
@@ -42,9 +46,24 @@ def _rests_at_minimum(tables: Tables) -> np.ndarray:
 
 
 def _is_noiseless(tables: Tables) -> np.ndarray:
+    """For each cell: whether its steps are known to draw nothing. A user's method or landscape may draw."""
     cells = tables.cells
-    adds_none = (cells[columns.NOISE] == columns.NO_NOISE) & ~cells[columns.METHOD].isin(_METHODS_WITH_NOISE)
-    return adds_none.to_numpy() & ~(_of_cells(tables, _BATCH) > 0)
+    methods = built_ins_by_label(tables, columns.OPTIMIZER, Optimizer)
+    landscapes = built_ins_by_label(tables, columns.LANDSCAPE, Landscape)
+    quiet = [label for label, method in methods.items() if not method.adds_noise]
+    exact = [label for label, landscape in landscapes.items() if not landscape.sampled]
+    has_full_batch = cells[columns.LANDSCAPE].isin(landscapes) & (_of_cells(tables, _BATCH) == 0)
+    has_exact_gradient = cells[columns.LANDSCAPE].isin(exact) | has_full_batch
+    adds_none = (cells[columns.NOISE] == columns.NO_NOISE) & cells[columns.OPTIMIZER].isin(quiet)
+    return (adds_none & has_exact_gradient).to_numpy()
+
+
+def _stalls_at_saddle(tables: Tables) -> np.ndarray:
+    """For each cell: whether every run ended where f curves down and is all but flat, with no noise to move it."""
+    curves_down = tables.column(columns.LAMBDA_MIN) < 0
+    is_flat = tables.column(columns.GRAD_NORM) < _VANISHING_GRADIENT
+    is_at_saddle = _in_every_run(tables, curves_down & is_flat)
+    return is_at_saddle & _is_noiseless(tables) if is_at_saddle.any() else is_at_saddle
 
 
 def _has_zero_coordinate(tables: Tables) -> np.ndarray:
@@ -79,14 +98,13 @@ def has_no_step(tables: Tables) -> np.ndarray:
 def why_runs_wait(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
     """Each cause, after a flag for each cell. It follows "every run is censored". The first that applies counts."""
     curves_down = tables.column(columns.LAMBDA_MIN) < 0
-    is_flat = tables.column(columns.GRAD_NORM) < _VANISHING_GRADIENT
     yield (
         _of_cells(tables, _LEVEL) <= _of_cells(tables, columns.F_STAR),
         ", because the stop rule's f is not above f_star, the least value of f; raise it",
     )
     yield has_no_step(tables), ", because eta is 0"
     yield (
-        _is_noiseless(tables) & _in_every_run(tables, curves_down & is_flat),
+        _stalls_at_saddle(tables),
         ", and has all but stopped at a saddle, which it may never leave without noise; add noise or move the start",
     )
     yield (

@@ -2,7 +2,7 @@
 
 1. No cell has more than 16 runs.
 2. A sweep of more than 64 points is thinned. Each variable keeps its ends and at least three values.
-3. `max_steps` is cut so that the steps of all runs, each weighed by d and by its batch, are at most 2e9.
+3. `max_steps` is cut so that the steps of all runs, each weighed by d and by any built-in batch, are at most 2e9.
    Cells that leap keep their budget.
 
 Claims are about the whole sweep and the whole budget, so they are left out if either was cut.
@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from math import floor, log10, prod
 
 from saddlesim.errors import InputError
+from saddlesim.landscapes.sampled import Sampled
 from saddlesim.scenario.cells import Entry
 from saddlesim.scenario.grid import Grid, expand
 from saddlesim.scenario.schema import Scenario
@@ -81,8 +82,8 @@ def _with_thin_sweep(variant: _Variant, fixed: Collection[str]) -> tuple[_Varian
 
 def _work_in_a_step(entry: Entry) -> float:
     landscape = entry.cell.landscape
-    batch = vars(landscape).get("batch") if landscape.sampled else None
-    return entry.runs * entry.cell.d * (batch or 1)
+    batch = max(landscape.batch, 1) if isinstance(landscape, Sampled) else 1
+    return entry.runs * entry.cell.d * batch
 
 
 def _with_short_budget(variant: _Variant, grid: Grid) -> _Variant:

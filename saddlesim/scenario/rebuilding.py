@@ -4,12 +4,11 @@ import json
 import re
 from contextlib import suppress
 
-from saddlesim.components.component import Component
 from saddlesim.datasets.keys import Keys
 from saddlesim.datasets.sources import read_dataset
 from saddlesim.errors import InputError
-from saddlesim.scenario.catalogue import built_ins
 from saddlesim.scenario.changes import Document
+from saddlesim.scenario.recorded_classes import built_in_class
 from saddlesim.scenario.recording import tidied
 from saddlesim.scenario.schema import COMPONENT_KINDS, defaults_of
 from saddlesim.scenario.stand_ins import DATA_DIGEST, stand_in
@@ -52,16 +51,8 @@ def _restored(value: object) -> object:
     return value
 
 
-def _built_in(tables: Tables, section: str, name: str) -> type[Component] | None:
-    """None for a user's class. The cells' definitions tell one that has the name of a built-in."""
-    mention = rf'"{section.removesuffix("s")}[.\d]*\.class": {re.escape(json.dumps(name))}'
-    if tables.cells[columns.DEFINITION].str.contains(mention).any():
-        return None
-    return built_ins()[COMPONENT_KINDS[section]].get(name)
-
-
 def _table(tables: Tables, section: str, recorded: Document) -> Document:
-    built_in = _built_in(tables, section, recorded["name"])
+    built_in = built_in_class(tables, section, recorded["name"])
     if built_in is None:
         # Its defaults are not known, and its values may be objects that were recorded as text.
         return {"name": stand_in(f"the class {recorded['name']}")} | _without(recorded, {"name"})

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from support import saddle
 
@@ -92,6 +93,35 @@ def descent(start, stop, max_steps=5000):
 def test_more_steps_are_not_advised_where_they_cannot_help(run, said):
     (hint,) = hints(run().tables)
     assert said in hint and "max_steps" not in hint
+
+
+class Kicked(ss.Optimizer):
+    def direction(self, g, here):
+        return g + np.where(here.t == 1000, here.random.standard_normal(self.d), 0.0)
+
+
+class Shaken(ss.Landscape):
+    sampled = True
+
+    def value(self, x):
+        return x[0] ** 2 / 2 - x[1] ** 2 / 2
+
+    def draw(self, t, random):
+        return np.where(t == 1000, random.standard_normal(2), 0.0)
+
+    def batch_value(self, x, batch):
+        return self.value(x) + batch @ x
+
+
+@pytest.mark.parametrize(
+    ("landscape", "optimizer"),
+    [(ss.Staib(), Kicked(0.1)), (ss.Staib(), ss.PerturbedGD(0.1, threshold=1e-30)), (Shaken(), ss.SGD(0.1))],
+)
+def test_runs_with_noise_of_their_own_are_not_said_to_lack_it(landscape, optimizer):
+    result = ss.simulate(landscape, optimizer, start=[0.5, 0], stop=ss.ValueBelow(-0.005), max_steps=400, runs=2)
+    assert result.runs["grad_norm"].between(1e-30, 1e-10).all()
+    (hint,) = hints(result.tables)
+    assert "without noise" not in hint and "raise max_steps" in hint
 
 
 def test_more_steps_are_advised_for_a_descent_that_is_under_way():

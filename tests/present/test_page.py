@@ -184,6 +184,18 @@ def test_rows_with_different_tasks_are_no_rivals():
     assert best.flags.tolist() == [True, True, False, False] and "differ only in optimizer" in best.meaning
 
 
+def test_the_greatest_share_of_staying_is_best_and_no_value_of_a_users_measure_is():
+    class Staying(ss.Staying, name="staying"):
+        pass
+
+    keys = {"sweep": {"eta": [0.003, 0.03]}, "stop": None, "max_steps": 3000, "runs": 8}
+    built_in, own = (saddle(ss.RMSProp("eta"), measures=kind(0.02), **keys) for kind in (ss.Staying, Staying))
+    medians = built_in.summary()["staying_median"]
+    assert medians.nunique() == 2
+    assert best_rows(built_in.tables, built_in.summary()).flags.tolist() == (medians == medians.max()).tolist()
+    assert "★" not in own._repr_html_()
+
+
 def test_no_row_is_best_while_a_rival_lacks_runs(result):
     unfinished = ss.Result(replace(result.tables, rows=result.tables.rows.slice(1)))
     flags = best_rows(unfinished.tables, unfinished.summary()).flags

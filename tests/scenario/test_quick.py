@@ -3,7 +3,9 @@ from support import SMALL
 
 import saddlesim as ss
 from saddlesim.scenario.grid import expand
+from saddlesim.scenario.quick import quick_variant
 from saddlesim.scenario.reading import read
+from saddlesim.scenario.schema import Scenario
 
 CLAIM = '\n[[claim]]\ntext = "a"\npredicted = 1\nbetween = [0, 1]\n'
 MANY = "{ from = 0.01, to = 0.0001, points = 300 }"
@@ -63,3 +65,25 @@ def test_a_table_of_its_own_takes_the_place_of_the_rule(quick, notes):
     assert notes() == []
     with pytest.raises(ss.InputError, match="must be a table"):
         quick("quick = 3\n" + SMALL)
+
+
+def test_only_a_batch_of_samples_shortens_the_budget():
+    class Shifted(ss.Landscape):
+        sampled = True
+        batch: float = 1e6  # a shift, and no number of samples
+
+        def value(self, x):
+            return x @ x
+
+        def draw(self, t, random):
+            return self.batch * random.random()
+
+        def batch_value(self, x, batch):
+            return x @ x + batch
+
+    def budget(landscape):
+        scenario = Scenario.read({"landscape": landscape, "optimizer": ss.SGD(), "runs": 10, "max_steps": 1e7})
+        return quick_variant(scenario, fixed=[])[0].max_steps
+
+    assert budget(Shifted()) == 1e7
+    assert budget(ss.PhaseRetrieval(d=2, batch=100)) == 1e6

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.analysis.defaults import default_y
+from saddlesim.components.measure import Measure
 from saddlesim.present.captions import listed, statistic_of
+from saddlesim.scenario.recorded_classes import built_ins_by_label
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
 MARK = "★"
 # A sweep variable that one of these uses changes the task, so its cells are no rivals.
 _KEYS_OF_THE_TASK = ("landscape", "noise", "stop", "milestone", "measures", "start", "rotate", "leap")
-_MORE_IS_BETTER = ("staying",)
 
 
 class BestRows(NamedTuple):
@@ -29,7 +30,11 @@ class BestRows(NamedTuple):
 def best_rows(tables: Tables, summary: pd.DataFrame) -> BestRows:
     """The best median of the main quantity in each group of rivals. Ties are all marked."""
     y = default_y(tables)
-    is_greatest = any(each["label"] == y and each["name"] in _MORE_IS_BETTER for each in tables.scenario["measures"])
+    none = BestRows(np.full(len(summary), False), "")
+    built_in = built_ins_by_label(tables, "measures", Measure).get(y)
+    if y in tables.measures and built_in is None:
+        return none  # whether more or less of a user's measure is better is not known
+    is_greatest = built_in is not None and built_in.more_is_better
     medians = summary[columns.statistic(y, columns.MEDIAN)]
     costs = medians.where(np.isfinite(medians)) * (-1 if is_greatest else 1)
 
@@ -39,7 +44,7 @@ def best_rows(tables: Tables, summary: pd.DataFrame) -> BestRows:
     is_decided = pd.Series(tables.complete).groupby(groups, dropna=False).transform("all")
     flags = ((costs == costs.groupby(groups, dropna=False).transform("min")) & is_decided).to_numpy()
     if not free or not flags.any():
-        return BestRows(np.full(len(summary), False), "")
+        return none
     meaning = (
         f"{MARK} marks the {'greatest' if is_greatest else 'least'} {statistic_of(tables, 'median', y)} "
         f"among the rows that differ only in {listed(free)}. No other column counts. "
