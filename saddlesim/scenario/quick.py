@@ -10,7 +10,7 @@ Claims are about the whole sweep and the whole budget, so they are left out if e
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import floor, log10, prod
 
 from saddlesim.errors import InputError
@@ -34,9 +34,13 @@ class _Variant:
 
     scenario: Scenario
     differences: list[str] = field(default_factory=list)
+    is_cut: bool = False  # whether it lacks part of the sweep or of the budget
 
     def changed(self, *differences: str, **keys: object) -> _Variant:
-        return _Variant(self.scenario.model_copy(update=keys), [*self.differences, *differences])
+        return _Variant(self.scenario.model_copy(update=keys), [*self.differences, *differences], self.is_cut)
+
+    def cut(self, *differences: str, **keys: object) -> _Variant:
+        return replace(self.changed(*differences, **keys), is_cut=True)
 
 
 def _capped(given: object, most: int) -> object:
@@ -74,7 +78,7 @@ def _with_thin_sweep(variant: _Variant, fixed: Collection[str]) -> tuple[_Varian
     sweep = read_sweep(scenario.sweep, scenario.extra_columns)
     if thinned := _thinned(sweep, fixed):
         counts = [f"{len(values)} of the {len(sweep[name]):,} values of {name}" for name, values in thinned.items()]
-        thin = variant.changed(*counts, sweep={**scenario.sweep, **thinned})
+        thin = variant.cut(*counts, sweep={**scenario.sweep, **thinned})
         with suppress(InputError):  # `where` may leave none of these points, and any other fault shows again below
             return thin, expand(thin.scenario)
     return variant, expand(scenario)
@@ -99,7 +103,7 @@ def _with_short_budget(variant: _Variant, grid: Grid) -> _Variant:
     budget = _capped(scenario.max_steps, most)
     if len(exact) < len(grid.entries):
         budget = f"({scenario.max_steps}) if ({scenario.leap}) > 0 else {budget}"
-    return variant.changed(f"at most {number(most)} steps in each run", max_steps=budget)
+    return variant.cut(f"at most {number(most)} steps in each run", max_steps=budget)
 
 
 def quick_variant(scenario: Scenario, fixed: Collection[str]) -> tuple[Scenario, list[str]]:
@@ -107,10 +111,9 @@ def quick_variant(scenario: Scenario, fixed: Collection[str]) -> tuple[Scenario,
     variant = _Variant(scenario)
     if "runs" not in fixed:
         variant = _with_few_runs(variant)
-    with_whole_sweep = variant
     variant, grid = _with_thin_sweep(variant, fixed)
     if "max_steps" not in fixed:
         variant = _with_short_budget(variant, grid)
-    if scenario.claim and variant is not with_whole_sweep:
+    if scenario.claim and variant.is_cut:
         variant = variant.changed("the claims are left out", claim=[])
     return variant.scenario, variant.differences
