@@ -1,13 +1,13 @@
-"""The mathematics in labels, as small images inside the page."""
+"""The mathematics in labels, as small images inside the page. Only a label with some loads Matplotlib."""
 
 from functools import cache
 from io import BytesIO
 
-import matplotlib as mpl
 from markupsafe import Markup
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.mathtext import MathTextParser
+lazy import matplotlib as mpl
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.font_manager import FontProperties
+lazy from matplotlib.mathtext import MathTextParser
 
 from saddlesim.present.maths import spans
 from saddlesim.present.page.data_urls import data_url

@@ -13,6 +13,7 @@ from saddlesim.present.hints import hints
 from saddlesim.present.page.best_rows import MARK, best_rows
 from saddlesim.present.page.definitions import definitions
 from saddlesim.present.page.glossary import terms_in
+from saddlesim.present.page.maths_images import with_maths
 from saddlesim.present.page.statement import opening, statement
 from saddlesim.present.page.table_widths import Group, Row, TextTable, rows_of, text_table
 from saddlesim.present.slope_tables import slope_tables
@@ -22,7 +23,6 @@ from saddlesim.scenario.rerun import scenario_file
 from saddlesim.storage.folder import SUMMARY_FILE
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
-lazy from saddlesim.present.page.maths_images import with_maths
 lazy from saddlesim.present.page.pictures import pictures  # a notebook must not wait for Matplotlib
 
 _MOST_ROWS_IN_NOTEBOOK = 60
@@ -37,7 +37,7 @@ _TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 _TEMPLATES.globals.update(summary_file=SUMMARY_FILE, mark=MARK, verdict_heading=VERDICT)
-_TEMPLATES.filters["maths"] = lambda label: with_maths(label)
+_TEMPLATES.filters["maths"] = with_maths
 
 
 def notebook_view(tables: Tables) -> str:
