@@ -1,9 +1,7 @@
 """`saddlesim list`: the components with their parameters, and the shipped scenarios."""
 
-import inspect
 import itertools
 import json
-import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import Any
 from saddlesim.cli.printing import print_text, print_unbroken
 from saddlesim.components.component import Component
 from saddlesim.components.parameters import ANY, REQUIRED, ByConvention, Parameter
+from saddlesim.components.prose import paragraphs
 from saddlesim.errors import unknown
 from saddlesim.scenario.catalogue import built_ins, plain, shipped
 from saddlesim.wording import exact
@@ -37,7 +36,6 @@ _EXAMPLE_VALUES = {
     ("softmax_regression", "data"): "moons",
 }
 _EXAMPLE_NUMBER = 0.01  # for any other parameter that is required
-_FIRST_SECTION = re.compile(r"^\w[\w ]*\n-{3,}$", re.MULTILINE)  # of a NumPy-style docstring
 
 
 def _default_text(default: object) -> str:
@@ -55,11 +53,6 @@ def _default_text(default: object) -> str:
 def _allowed_text(parameter: Parameter[Any]) -> str:
     interval = [] if parameter.within == ANY else [f"in {parameter.within}"]
     return " or ".join([*interval, *(f'"{word}"' for word in parameter.words)])
-
-
-def _description(component: type[Component]) -> list[str]:
-    """The paragraphs of its docstring that come before its parameters. The first has its equations."""
-    return _FIRST_SECTION.split(inspect.getdoc(component) or "")[0].strip().split("\n\n")
 
 
 def _shared_parameters(components: Iterable[type[Component]]) -> dict[str, Parameter[Any]]:
@@ -90,7 +83,7 @@ def _print_kind(kind: str) -> None:
     if shared:
         print_text(f"All take: {_parameters_text(shared)}", hang=2)
     for name, component in components.items():
-        print_text(f"{name}: {_description(component)[0]}", indent=2, hang=4)
+        print_text(f"{name}: {paragraphs(component)[0]}", indent=2, hang=4)
         if own := {key: parameter for key, parameter in component.parameters.items() if key not in shared}:
             print_text(_parameters_text(own), "dim", indent=6)
 
@@ -128,12 +121,12 @@ def toml_lines(component: type[Component]) -> list[str]:
 
 def _print_component(component: type[Component]) -> None:
     print_text(f"{component.name} ({component.kind}; in Python, ss.{component.__name__})", "bold")
-    for text in _description(component):
+    for text in paragraphs(component):
         if text.startswith(" "):  # equations, one on each line
             for line in text.splitlines():
                 print_text(" ".join(line.split()), indent=2, hang=4)
         else:
-            print_text(text.replace("::", ":"))
+            print_text(text)
         print_text()
     for key, parameter in component.parameters.items():
         allowed = _allowed_text(parameter)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from saddlesim.arrays import ArrayOrFormulas
 from saddlesim.components import readers
 from saddlesim.components.declaration import ANY, REQUIRED, ByConvention, Parameter
+from saddlesim.components.prose import prose_and_sections
 
 type Parameters = Mapping[str, Parameter[Any]]
 
@@ -35,8 +36,6 @@ _LABEL_ENTRY = "label : str, optional\n    What results call it. The default is 
 _WIDTH = 112
 _SHORT = reprlib.Repr(maxstring=60, maxother=60)
 
-# A section of a NumPy-style docstring runs from its underlined heading to the next.
-_HEADING = re.compile(r"^(?=\w[\w ]*\n---+$)", re.MULTILINE)
 _PARAMETERS_HEADING = re.compile(r"Parameters\n-+\n")
 _ENTRY = re.compile(r"^(?=\S)", re.MULTILINE)
 
@@ -144,7 +143,7 @@ def _entries(written: str, parameters: Parameters, positional: str | None) -> li
 
 def docstring(written: str, parameters: Parameters, positional: str | None) -> str:
     """A class's docstring, with a Parameters section that lists every parameter."""
-    summary, *sections = _HEADING.split(inspect.cleandoc(written))
+    summary, sections = prose_and_sections(written)
     by_hand = "".join(_PARAMETERS_HEADING.sub("", text) for text in sections if _PARAMETERS_HEADING.match(text))
     others = [text for text in sections if not _PARAMETERS_HEADING.match(text)]
     section = "\n".join(["Parameters", "----------", *_entries(by_hand, parameters, positional)])
