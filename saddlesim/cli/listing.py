@@ -9,7 +9,8 @@ from typing import Any
 
 from saddlesim.cli.printing import print_text, print_unbroken
 from saddlesim.components.component import Component
-from saddlesim.components.parameters import ANY, REQUIRED, ByConvention, Parameter
+from saddlesim.components.defaults import default_text
+from saddlesim.components.parameters import ANY, REQUIRED, Parameter
 from saddlesim.components.prose import paragraphs
 from saddlesim.errors import unknown
 from saddlesim.scenario.catalogue import built_ins, plain, shipped
@@ -38,16 +39,8 @@ _EXAMPLE_VALUES = {
 _EXAMPLE_NUMBER = 0.01  # for any other parameter that is required
 
 
-def _default_text(default: object) -> str:
-    if default is REQUIRED:
-        return "required"
-    if default is None:
-        return ""
-    if isinstance(default, ByConvention):
-        usual = default["torch"]
-        others = [f"{convention}: {exact(value)}" for convention, value in default.items() if value != usual]
-        return f"{exact(usual)} ({', '.join(others)})" if others else exact(usual)
-    return exact(default) or str(default)  # `exact` has no words for a list
+def _written(value: object) -> str:
+    return exact(value) or str(value)  # `exact` has no words for a list
 
 
 def _allowed_text(parameter: Parameter[Any]) -> str:
@@ -55,37 +48,40 @@ def _allowed_text(parameter: Parameter[Any]) -> str:
     return " or ".join([*interval, *(f'"{word}"' for word in parameter.words)])
 
 
-def _shared_parameters(components: Iterable[type[Component]]) -> dict[str, Parameter[Any]]:
-    """Those that all of these components have, with the same default."""
-    first, *others = components
-    return {
-        key: parameter
+def _shared_parameters(first: type[Component], *others: type[Component]) -> list[str]:
+    """The names of the parameters that all these components have, with the same default."""
+    return [
+        key
         for key, parameter in first.parameters.items()
         if all(key in other.parameters and other.parameters[key].default == parameter.default for other in others)
-    }
+    ]
 
 
-def _parameters_text(parameters: dict[str, Parameter[Any]]) -> str:
+def _parameters_text(component: type[Component], keys: Iterable[str]) -> str:
+    """Some of a component's parameters with their defaults, as in "tau (required), rho = 1, tau_h"."""
     texts = []
-    for key, parameter in parameters.items():
-        default = _default_text(parameter.default)
-        if parameter.default is REQUIRED:
-            texts.append(f"{key} ({default})")
+    for key in keys:
+        default = component.parameters[key].default
+        if default is REQUIRED:
+            texts.append(f"{key} (required)")
+        elif default is None:
+            texts.append(key)
         else:
-            texts.append(f"{key} = {default}" if default else key)
+            texts.append(f"{key} = {default_text(key, component.parameters, _written)}")
     return ", ".join(texts)
 
 
 def _print_kind(kind: str) -> None:
     components = built_ins()[kind]
-    shared = _shared_parameters(components.values())
+    first, *others = components.values()
+    shared = _shared_parameters(first, *others)
     print_text(_HEADINGS[kind], "bold")
     if shared:
-        print_text(f"All take: {_parameters_text(shared)}", hang=2)
+        print_text(f"All take: {_parameters_text(first, shared)}", hang=2)
     for name, component in components.items():
         print_text(f"{name}: {paragraphs(component)[0]}", indent=2, hang=4)
-        if own := {key: parameter for key, parameter in component.parameters.items() if key not in shared}:
-            print_text(_parameters_text(own), "dim", indent=6)
+        if own := [key for key in component.parameters if key not in shared]:
+            print_text(_parameters_text(component, own), "dim", indent=6)
 
 
 def _title(scenario: Path) -> str:
@@ -130,7 +126,8 @@ def _print_component(component: type[Component]) -> None:
         print_text()
     for key, parameter in component.parameters.items():
         allowed = _allowed_text(parameter)
-        print_text(_parameters_text({key: parameter}) + (f"; {allowed}" if allowed else ""), "bold", indent=2, hang=2)
+        heading = _parameters_text(component, [key]) + (f"; {allowed}" if allowed else "")
+        print_text(heading, "bold", indent=2, hang=2)
         print_text(parameter.doc, indent=6)
     if component.parameters:
         print_text()

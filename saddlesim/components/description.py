@@ -4,15 +4,13 @@ import inspect
 import re
 import reprlib
 import textwrap
-from collections.abc import Mapping
 from typing import Any, Literal
 
 from saddlesim.arrays import ArrayOrFormulas
 from saddlesim.components import readers
-from saddlesim.components.declaration import ANY, REQUIRED, ByConvention, Parameter
+from saddlesim.components.declaration import ANY, REQUIRED, Parameter
+from saddlesim.components.defaults import Parameters, default_of, default_text
 from saddlesim.components.prose import prose_and_sections
-
-type Parameters = Mapping[str, Parameter[Any]]
 
 # For each reader: what the docstring calls its values, and their type. Any number may be a formula, which is a str.
 _KINDS: dict[object, tuple[str, Any]] = {
@@ -40,13 +38,6 @@ _PARAMETERS_HEADING = re.compile(r"Parameters\n-+\n")
 _ENTRY = re.compile(r"^(?=\S)", re.MULTILINE)
 
 
-def _usual_default(parameter: Parameter[Any], parameters: Parameters) -> object:
-    """The default under the component's default convention."""
-    if isinstance(parameter.default, ByConvention) and "convention" in parameters:
-        return parameter.default.get(parameters["convention"].default, parameter.default)
-    return parameter.default
-
-
 def _annotation(parameter: Parameter[Any]) -> object:
     _, annotation = _KINDS.get(parameter.read, _ANYTHING)
     if annotation is object:
@@ -65,7 +56,7 @@ def signature(parameters: Parameters, positional: str | None, takes_other_keys: 
         arguments[name] = Argument(
             name,
             Argument.POSITIONAL_OR_KEYWORD if name == positional else Argument.KEYWORD_ONLY,
-            default=Argument.empty if parameter.default is REQUIRED else _usual_default(parameter, parameters),
+            default=Argument.empty if parameter.default is REQUIRED else default_of(name, parameters, given={}),
             annotation=_annotation(parameter),
         )
     arguments["label"] = Argument("label", Argument.KEYWORD_ONLY, default=None, annotation=str | None)
@@ -89,18 +80,13 @@ def _type_text(parameter: Parameter[Any]) -> str:
     return " or ".join([kind, *options])
 
 
-def _default_text(parameter: Parameter[Any], parameters: Parameters) -> str:
-    if parameter.default is REQUIRED:
+def _default_note(name: str, parameters: Parameters) -> str:
+    """What follows the type in a parameter's entry: "required", "optional" or its default."""
+    if parameters[name].default is REQUIRED:
         return "required"
-    if parameter.default is None:
+    if parameters[name].default is None:
         return "optional"
-    usual = _usual_default(parameter, parameters)
-    text = f"default {_written(usual)}"
-    if isinstance(parameter.default, ByConvention):
-        others = [f"{name}: {_written(value)}" for name, value in parameter.default.items() if value != usual]
-        if others:
-            text += f" ({', '.join(others)})"
-    return text
+    return f"default {default_text(name, parameters, _written)}"
 
 
 def _meaning(parameter: Parameter[Any], parameters: Parameters) -> str:
@@ -132,7 +118,7 @@ def _entries(written: str, parameters: Parameters, positional: str | None) -> li
         type_text, meaning = by_hand.pop(name, ("", ""))
         type_text = type_text or _type_text(parameter)
         if not re.search(r"\b(default|optional|required)\b", type_text):
-            type_text += f", {_default_text(parameter, parameters)}"
+            type_text += f", {_default_note(name, parameters)}"
         entries.append(f"{name} : {type_text}\n{meaning or _meaning(parameter, parameters)}".rstrip())
     if "label" not in by_hand:
         entries.append(_LABEL_ENTRY)

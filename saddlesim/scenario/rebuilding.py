@@ -4,13 +4,14 @@ import json
 import re
 from contextlib import suppress
 
+from saddlesim.components.defaults import defaults_of
 from saddlesim.datasets.keys import Keys
 from saddlesim.datasets.sources import read_dataset
 from saddlesim.errors import InputError
 from saddlesim.scenario.changes import Document
 from saddlesim.scenario.recorded_classes import built_in_class
 from saddlesim.scenario.recording import tidied
-from saddlesim.scenario.schema import COMPONENT_KINDS, defaults_of
+from saddlesim.scenario.schema import COMPONENT_KINDS
 from saddlesim.scenario.stand_ins import DATA_DIGEST, stand_in
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -56,7 +57,7 @@ def _table(tables: Tables, section: str, recorded: Document) -> Document:
     if built_in is None:
         # Its defaults are not known, and its values may be objects that were recorded as text.
         return {"name": stand_in(f"the class {recorded['name']}")} | _without(recorded, {"name"})
-    defaults = defaults_of(built_in.parameters, recorded.get("convention", "torch")) | {"label": recorded["name"]}
+    defaults = defaults_of(built_in.parameters, recorded) | {"label": recorded["name"]}
     unchanged = {key for key, default in defaults.items() if recorded.get(key) == json.loads(json.dumps(default))}
     if section == "optimizer" and "eta" not in tables.sweep_variables:
         unchanged.discard("eta")  # a reader looks for it, whether or not it was given

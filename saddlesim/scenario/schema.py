@@ -1,15 +1,15 @@
 """A whole scenario, as given."""
 
 import re
-from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 from saddlesim.components.component import Component
-from saddlesim.components.declaration import REQUIRED, ByConvention, Given, Parameter
+from saddlesim.components.declaration import Given
+from saddlesim.components.defaults import defaults_of
 from saddlesim.components.landscape import Landscape
 from saddlesim.components.measure import Measure
 from saddlesim.components.noise import Noise
@@ -132,21 +132,9 @@ class Scenario(Section):
         return {key: _as_data(value) for key, value in self}
 
 
-def defaults_of(parameters: Mapping[str, Parameter[Any]], convention: Given) -> dict[str, object]:
-    """The defaults of those parameters that have one."""
-    defaults: dict[str, object] = {}
-    for key, parameter in parameters.items():
-        if isinstance(parameter.default, ByConvention):
-            # A swept convention has no one default, so all are listed.
-            defaults[key] = parameter.default.get(convention, parameter.default)
-        elif parameter.default is not None and parameter.default is not REQUIRED:
-            defaults[key] = parameter.default
-    return defaults
-
-
 def _with_defaults(component: Component) -> dict[str, object]:
     """The table that describes a component."""
-    defaults = defaults_of(component.parameters, component.given.get("convention", "torch"))
+    defaults = defaults_of(component.parameters, component.given)
     return {"name": component.name, "label": component.label, **defaults, **component.given}
 
 

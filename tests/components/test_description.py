@@ -113,3 +113,12 @@ def test_its_example_is_accepted_as_a_reader_would_paste_it(component, monkeypat
     example = doctest.DocTestParser().get_doctest(component.__doc__, {"__name__": "__main__"}, component.name, None, 0)
     failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted and not failed
+
+
+def test_the_manifest_has_the_defaults_of_a_classs_own_convention():
+    class Optax(ss.RMSProp):
+        convention = "optax"
+
+    result = ss.simulate(ss.Staib(), Optax(), runs=1, max_steps=1)
+    (recorded,) = result.manifest["scenario"]["optimizer"]
+    assert recorded["beta"] == result.tables.cells["optimizer.beta"].item() == 0.9

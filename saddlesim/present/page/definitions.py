@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from saddlesim.components.component import Component
+from saddlesim.components.defaults import defaults_of
 from saddlesim.components.prose import description
 from saddlesim.present.page.statement import value_text
 from saddlesim.scenario.catalogue import built_ins
 from saddlesim.scenario.changes import Document
 from saddlesim.scenario.rerun import tables_of
-from saddlesim.scenario.schema import COMPONENT_KINDS, defaults_of
+from saddlesim.scenario.schema import COMPONENT_KINDS
 from saddlesim.scenario.stand_ins import FROM_PYTHON, is_stand_in
 from saddlesim.storage.tables import Tables
 
@@ -46,9 +47,8 @@ def _parameters(built_in: type[Component], its_tables: list[Document], prose: st
     for key, parameter in built_in.parameters.items():
         if key not in named:
             continue
-        conventions = [table.get("convention", "torch") for table in its_tables if key not in table]
-        defaults = [defaults_of({key: parameter}, convention).get(key) for convention in conventions]
+        defaults = [defaults_of(built_in.parameters, table).get(key) for table in its_tables if key not in table]
         used = dict.fromkeys(value_text(default) for default in defaults if default is not None)
-        if used or len(conventions) < len(its_tables):
+        if used or any(key in table for table in its_tables):
             meanings.append(f"{key}: {parameter.doc}" + (f" ({' or '.join(used)} unless given)" if used else ""))
     return ". ".join(meanings) + "." if meanings else ""
