@@ -1,6 +1,6 @@
 """Numbers as people read them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 _IN_FULL_FROM, _IN_FULL_BELOW = 999.5, 1e9
 _IN_FULL_FROM_FRACTION = Decimal("0.0001")
 _MOST_EIGENVALUES = 6
+_MOST_LISTED_VALUES = 6
 _MOST_TYPED_DIGITS = 10
 
 
@@ -48,6 +49,23 @@ def exact(value: object) -> str:
     else:
         digits = 7
     return f"{value:.{max(digits, _typed_digits(float(value)))}g}"
+
+
+def span(values: Iterable[float | None], written: Callable[[float], str] = number) -> str:
+    """The range of some values, as in "0.1 to 3". It is one number if all are alike, and empty if none is known."""
+    known = [value for value in values if value is not None and not np.isnan(value)]
+    if not known:
+        return ""
+    least, greatest = written(min(known)), written(max(known))
+    return least if least == greatest else f"{least} to {greatest}"
+
+
+def swept_values(values: Sequence[float | str]) -> str:
+    """A sweep variable's values, as in "1, 2, 4". Many numbers are summed up, as in "30 values from 0.1 to 3"."""
+    numbers = [value for value in values if not isinstance(value, str | bool)]
+    if len(values) > _MOST_LISTED_VALUES and len(numbers) == len(values):
+        return f"{len(values):,} values from {span(numbers, exact)}"
+    return ", ".join(map(exact, values))
 
 
 def percent(share: float) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from saddlesim.storage import columns
 from saddlesim.storage.manifest import new_manifest
 from saddlesim.storage.tables import Tables
 from saddlesim.theory import Diagnosis, diagnose
-from saddlesim.wording import counted, exact, number
+from saddlesim.wording import counted, exact, number, span, swept_values
 
 _SCREEN = 36  # lines, below the title and the size
 _MOST_CELLS_IN_FULL = 6
@@ -67,24 +67,8 @@ def _cell_lines(cell: _Examined, width: int) -> list[Text]:
     return lines
 
 
-def _span(values: Iterable[float | None], written: Callable[[float], str] = number) -> str:
-    """As in "0.1 to 3", or one number if they are all alike. It is empty if none is known."""
-    known = [value for value in values if value is not None and not np.isnan(value)]
-    if not known:
-        return ""
-    least, greatest = written(min(known)), written(max(known))
-    return least if least == greatest else f"{least} to {greatest}"
-
-
 def _sweep_text(plan: Plan) -> str:
-    parts = []
-    for name, values in plan.grid.sweep.items():
-        numbers = [value for value in values if not isinstance(value, str | bool)]
-        if len(values) > 2 and len(numbers) == len(values):
-            parts.append(f"{name} from {_span(numbers, exact)} ({len(values):,} values)")
-        else:
-            parts.append(f"{name} = {' or '.join(map(exact, values))}")
-    return "; ".join(parts)
+    return "; ".join(f"{name} takes {swept_values(values)}" for name, values in plan.grid.sweep.items())
 
 
 def _ranges(cells: list[_Examined]) -> Iterator[str]:
@@ -92,17 +76,17 @@ def _ranges(cells: list[_Examined]) -> Iterator[str]:
     found = [cell.diagnosis for cell in cells]
     hessians = [each.hessian for each in found if each.hessian is not None]
     noises = [deviation for each in found if each.noise is not None for deviation in each.noise[[0, -1]]]
-    yield f"start: f = {_span(each.f for each in found)}, gradient norm {_span(each.grad_norm for each in found)}"
+    yield f"start: f = {span(each.f for each in found)}, gradient norm {span(each.grad_norm for each in found)}"
     if hessians:
-        least, greatest = (_span(values[end] for values in hessians) for end in (0, -1))
+        least, greatest = (span(values[end] for values in hessians) for end in (0, -1))
         yield f"Hessian's eigenvalues: least {least}, greatest {greatest}"
     if noises:
-        yield f"noise deviations: {_span(noises)}"
-    if betas := _span((each.beta for each in found), exact):
+        yield f"noise deviations: {span(noises)}"
+    if betas := span((each.beta for each in found), exact):
         yield f"suggested beta: {betas}"
     windows = [each.eps_window for each in found if each.eps_window is not None]
     if windows:
-        lows, highs = (_span(window[end] for window in windows) for end in (0, -1))
+        lows, highs = (span(window[end] for window in windows) for end in (0, -1))
         closed = sum(low >= high for low, high in windows)
         exception = f"; in {counted(closed, 'cell')} no eps both settles and escapes fast" if closed else ""
         yield f"suggested eps: above {lows}, below {highs}{exception}"
@@ -115,7 +99,7 @@ def _prediction_table(cells: list[_Examined]) -> pd.DataFrame:
         by_optimizer[cell.optimizer].append(cell.diagnosis.predictions)
     rows = []
     for optimizer, predictions in by_optimizer.items():
-        spans = {f"predicted mean {time}": _span(each[time].steps for each in predictions) for time in predictions[0]}
+        spans = {f"predicted mean {time}": span(each[time].steps for each in predictions) for time in predictions[0]}
         if any(spans.values()):
             count = sum(any(not time.withheld for time in each.values()) for each in predictions)
             rows.append({columns.OPTIMIZER: optimizer, "in cells": f"{count} of {len(predictions)}", **spans})

@@ -140,6 +140,7 @@ def test_explain_sums_up_a_sweep_and_counts_its_remarks(scenario):
     said = printed("explain", scenario)
     unstable = sum(eta > 2 for eta in etas)  # the largest curvature is 1
     assert len(said.splitlines()) <= 30
+    assert "sweep: eta takes 150 values from 0.01 to 2.99" in said
     assert f"In {unstable} cells, such as staib, gaussian, RMSProp, eta = 2.01: The step is unstable" in in_one_line(
         said
     )

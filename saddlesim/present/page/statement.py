@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import pandas as pd
-
 from saddlesim.present.captions import listed
 from saddlesim.scenario.changes import Document
 from saddlesim.scenario.rerun import tables_of
@@ -11,7 +9,7 @@ from saddlesim.scenario.stand_ins import DATA_DIGEST, FROM_PYTHON, is_stand_in
 from saddlesim.scenario.toml_text import inline
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import counted, exact, number
+from saddlesim.wording import counted, span, swept_values
 
 _HEADINGS = {
     "landscape": "Landscapes",
@@ -34,7 +32,6 @@ _ENDINGS = {
 }
 _NOT_DONE = ("is still to be done", "are still to be done")
 _LONGEST_VALUE = 200  # characters; the scenario has the rest
-_MOST_LISTED_VALUES = 6
 
 
 class Item(NamedTuple):
@@ -76,25 +73,14 @@ def statement(tables: Tables, document: Document) -> dict[str, list[Item]]:
         elif section in _IF_ABSENT:
             parts[heading] = [Item(_IF_ABSENT[section])]
     if tables.sweep_variables:
-        parts["Sweep"] = [Item(_values(tables.cells[name]), name) for name in tables.sweep_variables]
+        values = {name: tables.cells[name].dropna().unique().tolist() for name in tables.sweep_variables}
+        parts["Sweep"] = [Item(swept_values(its_values), name) for name, its_values in values.items()]
         parts["Sweep"] += [Item(f"Only where {condition}") for condition in document.get("where", [])]
     if geometry := {key: value for key, value in document.items() if key in ("start", "rotate")}:
         parts["Start"] = [Item(_settings(geometry))]
-    runs, budget = (_extent(tables.cells[key]) for key in (columns.RUNS, columns.MAX_STEPS))
+    runs, budget = (span(tables.cells[key]) for key in (columns.RUNS, columns.MAX_STEPS))
     parts["Runs"] = [Item(f"{runs} in each cell, with max_steps of {budget} and the seed {tables.scenario['seed']}")]
     return parts
-
-
-def _extent(values: pd.Series) -> str:
-    least, most = number(values.min()), number(values.max())
-    return least if least == most else f"{least} to {most}"
-
-
-def _values(column: pd.Series) -> str:
-    values = column.dropna().unique()
-    if len(values) <= _MOST_LISTED_VALUES or column.dtype.kind not in "fi":
-        return ", ".join(map(exact, values))
-    return f"{len(values):,} values from {exact(values.min())} to {exact(values.max())}"
 
 
 def value_text(value: object) -> str:
