@@ -14,15 +14,10 @@ from saddlesim.components.parameters import ANY, REQUIRED, Parameter
 from saddlesim.components.prose import paragraphs
 from saddlesim.errors import unknown
 from saddlesim.scenario.catalogue import built_ins, plain, shipped
+from saddlesim.scenario.rerun import tables_of
+from saddlesim.scenario.schema import COMPONENT_HEADINGS, COMPONENT_KINDS
 from saddlesim.wording import exact
 
-_HEADINGS = {
-    "landscape": "Landscapes",
-    "noise": "Noise",
-    "optimizer": "Optimizers",
-    "stop": "Stop rules and milestones",
-    "measure": "Measures",
-}
 _SCENARIO = "scenario"
 _TABLE_HEADERS = {
     "landscape": "[landscape]",
@@ -75,7 +70,8 @@ def _print_kind(kind: str) -> None:
     components = built_ins()[kind]
     first, *others = components.values()
     shared = _shared_parameters(first, *others)
-    print_text(_HEADINGS[kind], "bold")
+    headings = [COMPONENT_HEADINGS[section] for section, its_kind in COMPONENT_KINDS.items() if its_kind == kind]
+    print_text(" and ".join(headings).capitalize(), "bold")
     if shared:
         print_text(f"All take: {_parameters_text(first, shared)}", hang=2)
     for name, component in components.items():
@@ -144,9 +140,7 @@ def _print_scenario(name: str) -> None:
     print_text(" ".join(line.removeprefix("#").strip() for line in comment))
     print_text()
     for key in ("landscape", "noise", "optimizer", "stop"):
-        tables = document.get(key, [])
-        labels = [table.get("label", table["name"]) for table in (tables if isinstance(tables, list) else [tables])]
-        if labels:
+        if labels := [table.get("label", table["name"]) for table in tables_of(document, key)]:
             print_text(f"{key}: {'; '.join(labels)}", hang=2)
     if "sweep" in document:
         print_text(f"sweep: {', '.join(document['sweep'])}", hang=2)

@@ -8,7 +8,7 @@ from saddlesim.numerics import NUMERICS
 from saddlesim.scenario.changes import Document
 from saddlesim.scenario.rebuilding import rebuilt
 from saddlesim.scenario.schema import COMPONENT_KINDS
-from saddlesim.scenario.stand_ins import DATA_DIGEST, FROM_PYTHON, how_to_give, is_stand_in
+from saddlesim.scenario.stand_ins import DATA_DIGEST, what_is_needed
 from saddlesim.scenario.toml_text import comments, toml_text
 from saddlesim.storage.tables import Tables
 
@@ -51,12 +51,8 @@ def _needs(document: Document) -> Iterator[str]:
     for section, kind in COMPONENT_KINDS.items():
         for table in tables_of(document, section):
             owner = f'The {"milestone" if section == "milestone" else kind} "{table.get("label", table["name"])}"'
-            for key, value in table.items():
-                if is_stand_in(value):
-                    yield (
-                        f"{owner} needs {value[FROM_PYTHON]}, which a file cannot hold. "
-                        f"Give it from Python, with {how_to_give(section, table, key)}."
-                    )
+            for clause in what_is_needed(section, table).values():
+                yield f"{owner} {clause}."
             if DATA_DIGEST in table and isinstance(table["data"], str):
                 yield f"{owner} needs the data file {table['data']} beside this file. Other data are refused."
             elif str(table.get("data")).lower() == "mnist":

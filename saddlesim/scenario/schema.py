@@ -34,6 +34,14 @@ COMPONENT_KINDS = {
     "milestone": "stop",
     "measures": "measure",
 }
+COMPONENT_HEADINGS = {
+    "landscape": "Landscapes",
+    "noise": "Noise",
+    "optimizer": "Optimizers",
+    "stop": "Stop rule",
+    "milestone": "Milestones",
+    "measures": "Measures",
+}
 _LARGEST_WRITTEN_ARRAY = 10_000
 
 

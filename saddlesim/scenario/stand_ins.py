@@ -22,19 +22,22 @@ def is_stand_in(value: object) -> TypeGuard[dict[str, str]]:
     return isinstance(value, dict) and list(value) == [FROM_PYTHON]
 
 
-def how_to_give(section: str, table: dict[str, object], key: str) -> str:
-    """The call that puts a value in place of a stand-in."""
-    setting = json.dumps(f"{section}.{table.get('label', table['name'])}.{key}", ensure_ascii=False)
-    return f"ss.run(FILE, set={{{setting}: ...}})"
+def what_is_needed(section: str, table: dict[str, object]) -> dict[str, str]:
+    """For each key of a table that holds a stand-in, a clause that says what it needs and how to give that."""
+    clauses = {}
+    for key, value in table.items():
+        if is_stand_in(value):
+            setting = json.dumps(f"{section}.{table.get('label', table['name'])}.{key}", ensure_ascii=False)
+            clauses[key] = (
+                f"needs {value[FROM_PYTHON]}, which a file cannot hold; "
+                f"give it from Python, with ss.run(FILE, set={{{setting}: ...}})"
+            )
+    return clauses
 
 
 def refuse_stand_ins(section: str, table: dict[str, object]) -> None:
-    for key, value in table.items():
-        if is_stand_in(value):
-            raise InputError(
-                f"{key}: this needs {value[FROM_PYTHON]}, which a file cannot hold; "
-                f"give it from Python, with {how_to_give(section, table, key)}"
-            )
+    for key, clause in what_is_needed(section, table).items():
+        raise InputError(f"{key}: this {clause}")
 
 
 def check_data(landscape: Classifier, digest: object) -> None:

@@ -5,20 +5,13 @@ from typing import NamedTuple
 from saddlesim.present.captions import listed
 from saddlesim.scenario.changes import Document
 from saddlesim.scenario.rerun import tables_of
+from saddlesim.scenario.schema import COMPONENT_HEADINGS
 from saddlesim.scenario.stand_ins import DATA_DIGEST, FROM_PYTHON, is_stand_in
 from saddlesim.scenario.toml_text import inline
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 from saddlesim.wording import counted, span, swept_values
 
-_HEADINGS = {
-    "landscape": "Landscapes",
-    "noise": "Noise",
-    "optimizer": "Optimizers",
-    "stop": "Stop rule",
-    "milestone": "Milestones",
-    "measures": "Measures",
-}
 _IF_ABSENT = {
     "noise": "None is added. A landscape that draws batches has its own.",
     "stop": "None: a run takes all of max_steps, unless it diverges.",
@@ -67,7 +60,7 @@ def opening(tables: Tables) -> str:
 def statement(tables: Tables, document: Document) -> dict[str, list[Item]]:
     """The components, the sweep and the runs, under their headings."""
     parts = {}
-    for section, heading in _HEADINGS.items():
+    for section, heading in COMPONENT_HEADINGS.items():
         if items := [_component(table) for table in tables_of(document, section)]:
             parts[heading] = items
         elif section in _IF_ABSENT:
