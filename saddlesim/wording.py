@@ -131,7 +131,7 @@ def spectrum(values: Iterable[float]) -> str:
 
 
 def accepted_range(low: float, high: float) -> str:
-    """As in "0.8 to 1.25" and "above 2"."""
+    """The range that a claim accepts, as in "0.8 to 1.25" and "above 2"."""
     if high == np.inf:
         return f"above {low:.4g}"
     if low == -np.inf:
@@ -140,5 +140,5 @@ def accepted_range(low: float, high: float) -> str:
 
 
 def counted(count: int | np.integer, noun: str) -> str:
-    """As in "1 run" and "1,024 runs"."""
+    """A count with its noun, as in "1 run" and "1,024 runs"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -42,7 +42,7 @@ def main() -> None:
 
 
 def _exit_now(status: int) -> NoReturn:
-    """An ordinary exit would wait for any thread that is still compiling."""
+    """End the process at once. An ordinary exit would wait for any thread that is still compiling."""
     for stream in (sys.stdout, sys.stderr):
         if stream is not None:
             stream.flush()

@@ -11,7 +11,7 @@ from saddlesim.wording import number, spectrum
 
 
 def _coordinates(x: Iterable[float]) -> str:
-    """With enough digits to be copied into a scenario's `start`."""
+    """A point as text, with enough digits to be copied into a scenario's `start`."""
     return "[" + ", ".join(f"{value:.12g}" for value in x) + "]"
 
 

@@ -49,7 +49,7 @@ def _examine(plan: Plan, positions: Iterable[int], predicted: Container[int]) ->
 
 
 def _by_priority(plan: Plan) -> list[int]:
-    """The cells' positions. Trouble lies at the ends of a sweep, so those come first, and the others at random."""
+    """The cells' positions in the order to examine them: the ends of a sweep, where trouble lies, then at random."""
     by_series = defaultdict(list)
     for position, entry in enumerate(plan.entries):
         by_series[tuple(entry.labels.values())].append(position)
@@ -93,7 +93,7 @@ def _ranges(cells: list[_Examined]) -> Iterator[str]:
 
 
 def _prediction_table(cells: list[_Examined]) -> pd.DataFrame:
-    """For each optimizer that has any, the range of each predicted time."""
+    """A table of the range of each predicted time, with a row for each optimizer that has any."""
     by_optimizer = defaultdict(list)
     for cell in cells:
         by_optimizer[cell.optimizer].append(cell.diagnosis.predictions)
@@ -107,7 +107,10 @@ def _prediction_table(cells: list[_Examined]) -> pd.DataFrame:
 
 
 def _by_kind(sentences: Iterable[tuple[_Examined, str]]) -> list[tuple[int, str, str]]:
-    """Sentences that differ only in their numbers: their count of cells, and the first cell's name and sentence."""
+    """For each kind of sentence, commonest first: its count of cells, and the first cell's name and sentence.
+
+    Sentences are of one kind if they differ only in their numbers.
+    """
     kinds: dict[str, dict[str, str]] = defaultdict(dict)
     for cell, sentence in sentences:
         kinds[_NUMBERS.sub("", sentence)].setdefault(cell.name, sentence)

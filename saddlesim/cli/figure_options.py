@@ -13,7 +13,7 @@ def _size(text: str) -> object:
 
 
 def figure_keys(size: str | None, style: str | None, legend: str | None) -> FigureKeys:
-    """Those that were given. Their values are checked when the figure is read."""
+    """The figure's keys for the options that were given. Their values are checked when the figure is read."""
     keys: dict[str, object] = {}
     if size is not None:
         keys["size"] = _size(size)

@@ -90,7 +90,7 @@ def _default_note(name: str, parameters: Parameters) -> str:
 
 
 def _meaning(parameter: Parameter[Any], parameters: Parameters) -> str:
-    """Its `doc` as a sentence, and its range."""
+    """The text of a parameter's entry: its `doc` as a sentence, and its range."""
     sentences = []
     if doc := parameter.doc.strip().removesuffix("."):
         first_word = re.split(r"\W", doc)[0]

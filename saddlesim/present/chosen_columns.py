@@ -24,7 +24,7 @@ _INTERNAL = (columns.DEFINITION, columns.IDENTITY, columns.KEPT)
 
 
 def _headings(chosen: Columns) -> dict[str, str]:
-    """By the name of each column."""
+    """A dict from the name of each chosen column to its heading."""
     names = [chosen] if isinstance(chosen, str) or not isinstance(chosen, Iterable) else list(chosen)
     headings = list(chosen.values()) if isinstance(chosen, Mapping) else names
     if not names or not all(isinstance(name, str) for name in [*names, *headings]):

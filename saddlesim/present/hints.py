@@ -30,7 +30,7 @@ def _cells_with_any(tables: Tables, rows: np.ndarray) -> np.ndarray:
 
 
 def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
-    """Each remark, after a flag for each cell that says whether it applies."""
+    """Pairs of a flag for each cell, and a remark on the cells whose flag is set."""
     took_no_step = tables.column(columns.STEPS) == 0
     lambda_min = tables.column(columns.LAMBDA_MIN)
 

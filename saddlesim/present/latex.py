@@ -68,12 +68,12 @@ def _code_point(character: str) -> str:
 
 
 def _in_t1(command: str) -> str:
-    """The default encoding of fonts lacks some European letters."""
+    """A command set in the T1 encoding, for the European letters that the default one lacks."""
     return rf"{{\fontencoding{{T1}}\selectfont{command}}}"
 
 
 def _letter(base: str, marks: str) -> str:
-    """One character with the accents that go on it."""
+    """The LaTeX for one character with the accents that go on it."""
     if base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
         text = rf"\{base}" if marks and base in "ij" else base
         for mark in marks:

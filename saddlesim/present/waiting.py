@@ -25,7 +25,7 @@ _NEGLIGIBLE_SHARE = 1e-12  # of the fall in f, or of the squared distance, that 
 
 
 def _of_cells(tables: Tables, name: str) -> np.ndarray:
-    """A column of numbers, which is all NaN if no cell has it."""
+    """A column of the cells as numbers, which is all NaN if no cell has it."""
     if name not in tables.cells:
         return np.full(len(tables.cells), np.nan)
     return pd.to_numeric(tables.cells[name], errors="coerce").to_numpy(float, na_value=np.nan)
@@ -67,7 +67,7 @@ def _stalls_at_saddle(tables: Tables) -> np.ndarray:
 
 
 def _has_zero_coordinate(tables: Tables) -> np.ndarray:
-    """For each row."""
+    """For each row: whether some coordinate of its last iterate is exactly 0."""
     assert tables.rows is not None
     x = tables.rows[columns.X].combine_chunks()
     rows = pc.list_parent_indices(x).filter(pc.equal(x.flatten(), 0)).to_numpy()
@@ -96,7 +96,7 @@ def has_no_step(tables: Tables) -> np.ndarray:
 
 
 def why_runs_wait(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
-    """Each cause, after a flag for each cell. It follows "every run is censored". The first that applies counts."""
+    """Pairs of a flag for each cell and a clause to follow "every run is censored". The first that applies counts."""
     curves_down = tables.column(columns.LAMBDA_MIN) < 0
     yield (
         _of_cells(tables, _LEVEL) <= _of_cells(tables, columns.F_STAR),

@@ -58,7 +58,7 @@ def _with_few_runs(variant: _Variant) -> _Variant:
 
 
 def _thinned(sweep: Sweep, fixed: Collection[str]) -> Sweep:
-    """Words and flags are kept, since each is a case of its own."""
+    """The remaining values of each variable that loses some. Words and flags all stay, as each is a case of its own."""
     counts = {name: len(values) for name, values in sweep.items()}
     numeric = [name for name in sweep if name not in fixed and not isinstance(sweep[name][0], str | bool)]
     while numeric and prod(counts.values()) > _MOST_POINTS:

@@ -37,14 +37,14 @@ def rebuilt(tables: Tables) -> Document:
 
 
 def _swept(tables: Tables, name: str, given: object) -> object:
-    """What was neither a list nor a range was recorded as text, but the cells have its values."""
+    """A sweep variable's list or range. Anything else was recorded as text, so its values come from the cells."""
     if isinstance(given, str):
         return tables.cells[name].dropna().drop_duplicates().tolist()
     return _restored(given) if isinstance(given, dict) else given
 
 
 def _restored(value: object) -> object:
-    """JSON has no infinity, so the ends of a box or of a claim's range may be text. TOML has no null."""
+    """A value from JSON as TOML holds it: with infinities that are numbers and not text, and with no nulls."""
     if isinstance(value, dict):
         return {key: _restored(item) for key, item in value.items() if item is not None}
     if isinstance(value, list):

@@ -55,7 +55,7 @@ def as_given(scenario: Scenario, sweep: Sweep) -> str:
 
 
 def tidied(document: Document) -> Document:
-    """Without the keys that are empty or hold their defaults, and with each of the others in its shortest form."""
+    """The document without the keys that are empty or hold defaults, and with the others in their shortest forms."""
     tidy: Document = {}
     for key, value in document.items():
         if key == "trace":

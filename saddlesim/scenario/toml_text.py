@@ -13,7 +13,7 @@ _ROUND_FROM = 1e4  # from here on, 1e6 reads better than 1000000.0
 
 
 def toml_text(document: Document) -> str:
-    """Plain keys first, then a `[table]` for each dict and a `[[table]]` for each dict in a list.
+    """A document as TOML: plain keys, then a `[table]` for each dict and a `[[table]]` for each dict in a list.
 
     Examples
     --------
@@ -44,7 +44,7 @@ def comments(sentences: Iterable[str]) -> str:
 
 
 def inline(value: object) -> str:
-    """A value on one line."""
+    """A value as TOML, on one line."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{_key(key)} = {inline(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
@@ -79,5 +79,5 @@ def _float(number: float) -> str:
 
 
 def _visible(text: str) -> str:
-    """With escapes for what copying from a page would lose or change, such as a tab or a no-break space."""
+    """The text with escapes for what copying from a page would lose or change, such as a tab or a no-break space."""
     return "".join(character if character.isprintable() else f"\\U{ord(character):08X}" for character in text)

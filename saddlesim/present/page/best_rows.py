@@ -57,7 +57,7 @@ def best_rows(tables: Tables, summary: pd.DataFrame) -> BestRows:
 
 
 def _rival_keys(tables: Tables) -> list[str]:
-    """The methods' swept settings; or else the methods themselves; or else all that is swept."""
+    """The keys in which rivals differ: the methods' swept settings, or else the method, or else all that is swept."""
     scenario = tables.scenario
     varying = [key for key in tables.keys if tables.cells[key].nunique() > 1]
     swept = [key for key in varying if key in tables.sweep_variables]

@@ -26,7 +26,7 @@ class Definition(NamedTuple):
 
 
 def definitions(tables: Tables, document: Document) -> Iterator[Definition]:
-    """Each class of component that was run, from its docstring."""
+    """A definition of each class of component that was run, from its docstring."""
     uses: dict[type[Component], list[Document]] = {}
     for section, kind in COMPONENT_KINDS.items():
         for table in tables_of(document, section):

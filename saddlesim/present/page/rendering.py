@@ -93,7 +93,7 @@ def _slopes(tables: Tables) -> list[tuple[str, TextTable | None]]:
 
 
 def _claims(tables: Tables) -> tuple[TextTable | None, Counter[str]]:
-    """A group of rows for each claim, with a row for each series; and how often each verdict was given."""
+    """A table with a group for each claim and a row for each series, and a count of each verdict."""
     groups, verdicts, headings = [], Counter[str](), []
     for keys in tables.scenario["claim"]:
         claim = Claim.read(keys)
@@ -108,7 +108,7 @@ def _claims(tables: Tables) -> tuple[TextTable | None, Counter[str]]:
 
 
 def _provenance(manifest: Manifest) -> TextTable:
-    """One row for each run into the folder."""
+    """A table with one row for each run into the folder."""
     rows = []
     for run in manifest["history"]:
         computed = "unknown" if run["computed"] is None else f"{run['computed']:,}"

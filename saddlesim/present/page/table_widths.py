@@ -41,7 +41,7 @@ class Column(NamedTuple):
 
 @dataclass
 class TextTable:
-    """Where the page is narrower than `roomy_width`, its type shrinks a little. Below `least_width`, its rows fold."""
+    """A table. In less than `roomy_width` its type shrinks, and in less than `least_width` its rows fold."""
 
     headings: Sequence[str]
     groups: list[Group]

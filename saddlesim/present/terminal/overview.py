@@ -14,7 +14,10 @@ _MOST_SERIES = 60
 
 
 def _series_keys(tables: Tables, shown: pd.DataFrame) -> list[str]:
-    """The labels, and as many of the leading sweep variables as leave few series. The last is never among them."""
+    """The keys that name a series: the labels, and as many leading sweep variables as leave few series.
+
+    The last sweep variable is never among them.
+    """
     keys = [key for key in columns.LABELS if key in shown]
     variables = [name for name in tables.sweep_variables if name in shown]
     for variable in variables[:-1]:
@@ -25,8 +28,9 @@ def _series_keys(tables: Tables, shown: pd.DataFrame) -> list[str]:
 
 
 def overview(tables: Tables, summary: pd.DataFrame, shown: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """For each series: its number of cells, its least median and where that is, and its greatest. Also the keys.
+    """A table with a row for each series, and the headings of its keys.
 
+    A row has the number of cells, the least median and where that is, and the greatest median.
     `shown` is the summary as text.
     """
     y = default_y(tables)

@@ -37,7 +37,7 @@ class _Column:
     width: int
 
     def setting(self, row: int) -> str:
-        """As in "RMSProp" or "eta = 0.01"."""
+        """A row's entry as it reads outside the table, as in "RMSProp" or "eta = 0.01"."""
         entry = self.entries[row]
         return entry if self.heading in (*LABELS, _SETTINGS) or not entry else f"{self.heading} = {entry}"
 
@@ -51,7 +51,7 @@ class _Column:
 
     @property
     def least_width(self) -> int:
-        """That at which it is still easy to read."""
+        """The least width at which the column is still easy to read."""
         return min(self.width, max(_NARROWEST_WORDS, self.heading_width)) if self.is_words else self.width
 
     def padded(self, text: str) -> str:
@@ -72,7 +72,7 @@ def _could_fit(columns: Iterable[_Column], width: int) -> bool:
 
 
 def _with_short_headings(columns: list[_Column], width: int) -> list[_Column]:
-    """Headings wrap only as far as they must, beginning with the one that frees most room."""
+    """The columns, with headings wrapped until they fit. The heading that frees most room is wrapped first."""
     columns = list(columns)
     narrow = [max(column.heading_width, *map(cell_len, column.entries), 1) for column in columns]
     for index in sorted(range(len(columns)), key=lambda index: narrow[index] - columns[index].width):
@@ -82,7 +82,7 @@ def _with_short_headings(columns: list[_Column], width: int) -> list[_Column]:
 
 
 def _squeezed(columns: list[_Column], width: int) -> list[_Column]:
-    """Take room from the widest columns: first by wrapping words, then by moving intervals down or breaking words."""
+    """The columns, with the widest narrowed to fit. Text wraps first; then intervals move down or words break."""
     widths = [column.width for column in columns]
     readable = [column.least_width for column in columns]
     unbroken = [max(1, column.heading_width, *map(longest_word, column.entries)) for column in columns]
@@ -99,7 +99,7 @@ def _squeezed(columns: list[_Column], width: int) -> list[_Column]:
 
 
 def _with_sparse_keys_joined(columns: list[_Column]) -> list[_Column]:
-    """Variables that few rows use, as when each optimizer has its own, share one column if that is narrower."""
+    """The columns, with the keys that few rows use joined into one if that is narrower."""
     rows = range(len(columns[0].entries))
     sparse = [column for column in columns if column.is_key and 2 * column.entries.count("") > len(rows)]
     entries = [_settings(sparse, row) for row in rows]
@@ -111,7 +111,7 @@ def _with_sparse_keys_joined(columns: list[_Column]) -> list[_Column]:
 
 
 def _parts(columns: list[_Column], width: int) -> list[list[_Column]]:
-    """The keys, with as many of the other columns as fit beside them, as often as it takes."""
+    """The columns of each part of a split table: the keys, and as many of the others as fit beside them."""
     keys = [column for column in columns if column.is_key]
     parts: list[list[_Column]] = []
     for column in columns[len(keys) :]:
@@ -128,7 +128,7 @@ def _title_keys(columns: list[_Column], width: int) -> list[_Column]:
     rows = len(columns[0].entries)
 
     def length(count: int) -> int:
-        """Roughly, in lines."""
+        """An estimate of the table's lines, if the first `count` keys are titles."""
         groups = len(list(groupby(zip(*(key.entries for key in keys[:count]), strict=True))))
         return sum(groups + rows * _lines_in_a_row(part, width) for part in _parts(columns[count:], width))
 
@@ -136,7 +136,7 @@ def _title_keys(columns: list[_Column], width: int) -> list[_Column]:
 
 
 def _lines_in_a_row(columns: list[_Column], width: int) -> int:
-    """At most, and roughly."""
+    """An estimate of how many lines the tallest row takes, once the columns are squeezed into the width."""
     squeezed = _squeezed(columns, width)
     return max(ceil(column.width / max(narrow.width, 1)) for column, narrow in zip(columns, squeezed, strict=True))
 
@@ -146,7 +146,7 @@ def _line(columns: list[_Column], texts: Iterable[str], style: str = "") -> Text
 
 
 def _heading_lines(columns: list[_Column]) -> list[Text]:
-    """They end on the same line, above a rule."""
+    """The lines of the headings, which all end on the same line, and a rule below them."""
     upwards = zip_longest(*(wrapped(column.heading, column.width)[::-1] for column in columns), fillvalue="")
     lines = [_line(columns, texts, "bold") for texts in upwards]
     return [*reversed(lines), Text("─" * _total(column.width for column in columns))]

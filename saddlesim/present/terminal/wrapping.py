@@ -17,14 +17,14 @@ _UNBREAKABLE = re.compile(rf"((?<![\w.]){_NUMBER})")
 
 
 def terminal_width() -> int:
-    """That of the terminal, or 80 if the output goes elsewhere."""
+    """The terminal's width, or 80 if the output goes elsewhere."""
     if sys.stdout is None or not sys.stdout.isatty():
         return _USUAL_WIDTH
     return max(shutil.get_terminal_size().columns, _LEAST_WIDTH)
 
 
 def printable(text: object) -> str:
-    """With a space for each control code, so that users' text cannot steer the terminal."""
+    """The text with a space for each control code, so that it cannot steer the terminal."""
     return _CONTROL_CODES.sub(" ", str(text))
 
 
