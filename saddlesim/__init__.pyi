@@ -80,10 +80,13 @@ from .tools.critical import critical_points as critical_points
 
 __version__: str
 
-# A user's subclass inherits a built-in's `__init__`, but may add parameters. So an unknown keyword must be an
-# error for the built-in itself, and for no subclass. Each `__init__` gives such keywords the type that `__call__`
-# returns: `NoSuchParameter` if the class is exactly the built-in, and otherwise `object`.
-# No component can really be called. Of all methods, only that one's type can mypy infer for a constructor.
+# Why each class below has a `__call__`, though no component can really be called.
+#
+# A plain `__init__` would refuse `RMSProp(betta=0.9)`, as it should. But a user's subclass inherits that `__init__`,
+# so it would also refuse the subclass's own parameters, as in `Clipped(limit=1)`. With `**own: object`, it would
+# refuse neither. So the type of `**own` must depend on the class, and `__call__` is how it is looked up: it returns
+# `NoSuchParameter` for the built-in itself, and `object` for any subclass. No other method would do, since mypy
+# infers a constructor's type variable from `self` only through `Callable`.
 
 class NoSuchParameter:
     """No value has this type, so a keyword that asks for it is misspelt."""

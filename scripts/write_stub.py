@@ -4,6 +4,7 @@ They do not run code, so they cannot see a signature that is made from declarati
 is a subclass of the real class, with that signature spelt out. `make stub` runs this.
 """
 
+import ast
 import inspect
 import re
 import subprocess
@@ -34,10 +35,13 @@ from .theory import Diagnosis
 SHARED = '''
 __version__: str
 
-# A user's subclass inherits a built-in's `__init__`, but may add parameters. So an unknown keyword must be an
-# error for the built-in itself, and for no subclass. Each `__init__` gives such keywords the type that `__call__`
-# returns: `NoSuchParameter` if the class is exactly the built-in, and otherwise `object`.
-# No component can really be called. Of all methods, only that one's type can mypy infer for a constructor.
+# Why each class below has a `__call__`, though no component can really be called.
+#
+# A plain `__init__` would refuse `RMSProp(betta=0.9)`, as it should. But a user's subclass inherits that `__init__`,
+# so it would also refuse the subclass's own parameters, as in `Clipped(limit=1)`. With `**own: object`, it would
+# refuse neither. So the type of `**own` must depend on the class, and `__call__` is how it is looked up: it returns
+# `NoSuchParameter` for the built-in itself, and `object` for any subclass. No other method would do, since mypy
+# infers a constructor's type variable from `self` only through `Callable`.
 
 class NoSuchParameter:
     """No value has this type, so a keyword that asks for it is misspelt."""
@@ -86,15 +90,26 @@ def ruff(text: str, *arguments: str) -> str:
     return subprocess.run(command, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 
+def imports_text(components: list[type[Component]]) -> str:
+    """The imports of public_names.pyi. Each built-in gets a private name, and `explain` is left out."""
+    class_names = {component.__name__ for component in components}
+    module = ast.parse(STUB.with_name("public_names.pyi").read_text(encoding="utf-8"))
+    lines = []
+    for statement in module.body:
+        assert isinstance(statement, ast.ImportFrom)
+        (imported,) = statement.names
+        if imported.name in class_names:
+            imported.asname = f"_{imported.name}"
+        if imported.name != ss.explain.__name__:
+            lines.append(ast.unparse(statement))
+    return "\n".join(lines)
+
+
 def stub_text() -> str:
     components = [component for kind in built_ins().values() for component in kind.values()]
-    imports = STUB.with_name("public_names.pyi").read_text(encoding="utf-8").partition("\n")[2]
-    imports = imports.replace("from .api import explain as explain\n", "")
-    for component in components:
-        imports = imports.replace(f" as {component.__name__}\n", f" as _{component.__name__}\n")
     explain = f"def explain{signature_text(ss.explain)}:\n" + textwrap.indent(docstring_text(ss.explain), "    ")
     classes = [class_text(component, components) for component in components]
-    text = "\n".join([HEADER + imports, SHARED, explain, *classes])
+    text = "\n".join([HEADER + imports_text(components), SHARED, explain, *classes])
     return ruff(ruff(text, "check", "--select", "I", "--fix"), "format")
 
 
