@@ -140,7 +140,7 @@ def _print_scenario(name: str) -> None:
     print_text(" ".join(line.removeprefix("#").strip() for line in comment))
     print_text()
     for key in ("landscape", "noise", "optimizer", "stop"):
-        if labels := [table.get("label", table["name"]) for table in tables_of(document, key)]:
+        if labels := [str(table.get("label", table["name"])) for table in tables_of(document, key)]:
             print_text(f"{key}: {'; '.join(labels)}", hang=2)
     if "sweep" in document:
         print_text(f"sweep: {', '.join(document['sweep'])}", hang=2)
