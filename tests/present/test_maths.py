@@ -17,3 +17,13 @@ def test_formulas_are_told_from_the_text_around_them():
 )
 def test_anything_else_stays_text(label):
     assert spans(label) == [Span(label, False)]
+
+
+def test_everyday_tex_is_respelt_for_matplotlib():
+    assert spans(r"$\left(a \le \frac12\right)$") == [Span(r"\left(a \leq \frac{1}{2}\right)", True)]
+
+
+def test_a_formula_that_cannot_be_set_is_noted_once(notes):
+    spans(r"$a \unheardof b$ or $a \unheardof b$")
+    (line,) = notes()
+    assert line.endswith(r"Unknown symbol: \unheardof")
