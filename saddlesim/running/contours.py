@@ -49,12 +49,14 @@ def contours_of(plan: Plan, traces: pa.Table | None) -> pa.Table | None:
 def _visited_points(plan: Plan, traces: pa.Table) -> dict[Landscape, np.ndarray]:
     """The first and last coordinates of the points on all paths, for each landscape that has any."""
     parts: dict[Landscape, list[np.ndarray]] = defaultdict(list)
-    for position, path in zip(cell_positions(traces, plan.cells), traces[columns.X].to_numpy(), strict=True):
+    paths, values = traces[columns.X].to_numpy(), traces[columns.F].to_numpy()
+    for position, path, f in zip(cell_positions(traces, plan.cells), paths, values, strict=True):
         cell = plan.entries[position].cell
         points = path.reshape(-1, cell.d)[:, [0, -1]]
-        near = (abs(points) < _FARTHEST).all(axis=1)
-        if near.any():
-            parts[cell.landscape].append(points[near])
+        if not (np.isfinite(f).all() and (abs(points) < _FARTHEST).all()):
+            points = points[:1]  # the rest of a run that diverged would shrink all other paths to a dot
+        if len(points):
+            parts[cell.landscape].append(points)
     return {landscape: np.concatenate(points) for landscape, points in parts.items()}
 
 
