@@ -1,5 +1,6 @@
 """The one error for bad input, and the wording that its messages share."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -11,6 +12,7 @@ _SYNONYMS = {
     "dimension": "d", "steps": "max_steps", "iterations": "max_steps", "x0": "start",
     "trials": "runs", "method": "optimizer", "type": "name",
 }  # fmt: skip
+_ESCAPE_IN_MATHS = re.compile(r"\$[^$]*[\a\b\f\r\t\v][a-z][^$]*\$")
 
 
 class InputError(ValueError):
@@ -24,6 +26,15 @@ def located(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from error.__cause__
+
+
+def check_backslashes(label: str) -> None:
+    r"""Refuse mathematics in which a backslash was read as an escape, so that \beta became a backspace and "eta"."""
+    if _ESCAPE_IN_MATHS.search(label):
+        raise InputError(
+            f"{label!r} has a control character where a backslash was meant; "
+            "write it in 'single quotes' in TOML, or as r\"...\" in Python"
+        )
 
 
 def unknown(what: str, name: str, known: Iterable[str], otherwise: str = "") -> InputError:

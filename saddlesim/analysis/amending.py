@@ -20,11 +20,11 @@ type Keys = Mapping[str, Any]
 
 # For each key, the keys that describe its value.
 _DESCRIBED_BY = {
-    "kind": {"y_label", "y_scale", "slope", "slope_label", "caption"},
-    "x": {"x_label", "lines", "marks", "slope", "slope_label", "caption"},
-    "y": {"y_label", "marks", "slope", "slope_label", "predicted", "predicted_label", "caption"},
+    "kind": {"y_label", "y_limits", "y_scale", "slope", "slope_label", "caption"},
+    "x": {"x_label", "x_limits", "lines", "marks", "slope", "slope_label", "caption"},
+    "y": {"y_label", "y_limits", "marks", "slope", "slope_label", "predicted", "predicted_label", "caption"},
     "over": {"over_label", "caption"},
-    "along": {"x_label", "lines", "marks", "predicted", "predicted_label", "caption"},
+    "along": {"x_label", "x_limits", "lines", "marks", "predicted", "predicted_label", "caption"},
     "statistic": {"y_label"},
     "slope": {"slope_label"},
     "predicted": {"predicted_label"},
@@ -52,7 +52,7 @@ def _kind_for(request: FigureRequest, keys: Keys) -> FigureKind:
 def _lost_with_the_kind(old: FigureKind, new: FigureKind) -> set[str]:
     lost = set(FigureRequest.model_fields) - keys_of(new)
     if not {old, new} <= _KINDS_WITH_X_ACROSS:
-        lost |= {"x_label", "x_scale", "lines", "predicted", "predicted_label"}
+        lost |= {"x_label", "x_limits", "x_scale", "lines", "predicted", "predicted_label"}
     if "trace" in (old, new):  # its formulas are in the traced quantities, and not in the runs' columns
         lost |= {"x", "y"}
     return lost

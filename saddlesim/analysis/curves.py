@@ -215,7 +215,8 @@ class Curve:
     @property
     def turns(self) -> bool:
         """Whether y surely rises somewhere and surely falls somewhere else, as no power law does."""
-        _, low, high = self.y
+        value, low, high = self.y
+        low, high = low[np.isfinite(value)], high[np.isfinite(value)]  # a fit leaves the other points out
         rises = low > np.fmin.accumulate(high)
         falls = high < np.fmax.accumulate(low)
         return bool(rises.any() and falls.any())

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
+from saddlesim.analysis.fits import is_spaced_from_one
 from saddlesim.analysis.samples import names_of
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -21,6 +24,12 @@ def swept_numbers(tables: Tables) -> list[str]:
     """The sweep variables that take several numbers."""
     cells = tables.cells
     return [name for name in tables.sweep_variables if cells[name].dtype.kind in "fi" and cells[name].nunique() > 1]
+
+
+def are_decay_rates(values: np.ndarray) -> bool:
+    """Whether values crowd towards 1 as 0.9, 0.99 and 0.999 do, so that only log(1 - value) tells them apart."""
+    distinct = np.unique(values[np.isfinite(values)])
+    return len(distinct) > 1 and distinct[0] >= 0 and distinct[-1] > _NEAR_ONE and is_spaced_from_one(distinct)
 
 
 def default_x(tables: Tables, tuned: Iterable[str] = ()) -> str | None:

@@ -8,6 +8,7 @@ from saddlesim.storage.tables import Tables
 
 OF_A_FILE = ("heading", "size", "style", "legend")
 _OF_EVERY_FIGURE = {"kind", "name", "title", "caption", "where", "panels", "x_label", "y_label", "lines", *OF_A_FILE}
+_LIMITS = {"x_limits", "y_limits"}
 _SCALES = {"x_scale", "y_scale"}
 _PREDICTION = {"predicted", "predicted_label"}
 _REFERENCE = {"slope", "slope_label"}
@@ -29,8 +30,8 @@ _OF_FIGURES: dict[FigureKind, set[str]] = {
 
 def keys_of(kind: FigureKind) -> set[str]:
     """The keys that a kind of figure can use."""
-    lacking = {"x_label"} if kind == "comparison" else set()  # its rows are labelled one by one
-    return (_OF_EVERY_FIGURE - lacking) | _OF_FIGURES[kind]
+    lacking = {"x_label", "x_limits"} if kind == "comparison" else set()  # its rows are labelled one by one
+    return ((_OF_EVERY_FIGURE | _LIMITS) - lacking) | _OF_FIGURES[kind]
 
 
 def check_keys(tables: Tables, query: Query) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
+from saddlesim.analysis.defaults import are_decay_rates
 from saddlesim.analysis.samples import is_per_run
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage.tables import Tables
@@ -49,6 +50,15 @@ def _needs_a_linear_axis(request: FigureRequest, curve: Curve) -> bool:
     return bool(in_x or in_y)
 
 
+def _has_decay_axis(request: FigureRequest, curve: Curve) -> bool:
+    """Whether an axis spreads out rates near 1. A power law would be in 1 minus such a rate, and not in the rate."""
+    if request.x_scale is None and are_decay_rates(curve.x):
+        return True
+    if not fits_the_ridge(request) or request.y_scale is not None:
+        return False
+    return are_decay_rates(curve.answers.numbers(request.tuned[0], curve.positions))
+
+
 def is_left_unfitted_for_turning(request: FigureRequest, curve: Curve) -> bool:
     """A curve that falls and rises is fitted only if `fit` asks for it."""
     return not request.fit and not fits_the_ridge(request) and curve.turns
@@ -58,6 +68,8 @@ def fit_of(request: FigureRequest, curve: Curve) -> Fit | None:
     """The power law of one curve of a figure that `asks_for_fit`, or None if it has none."""
     part = curve.within(*request.fit) if isinstance(request.fit, tuple) else curve
     if part is None or is_left_unfitted_for_turning(request, part):
+        return None
+    if not request.fit and _has_decay_axis(request, part):
         return None
     if fits_the_ridge(request):
         slope, y = part.ridge_slope(), part.best[0]

@@ -8,7 +8,7 @@ from saddlesim.analysis.figure_files import look_of, requests_by_file
 from saddlesim.analysis.keys import check_keys
 from saddlesim.analysis.samples import Samples, names_of, of_cells, select
 from saddlesim.analysis.traced_formulas import TracedFormula
-from saddlesim.errors import InputError, located, unknown
+from saddlesim.errors import InputError, check_backslashes, located, unknown
 from saddlesim.formulas.conditions import check_words
 from saddlesim.scenario.queries import FigureRequest, Query
 from saddlesim.scenario.schema import Scenario
@@ -90,6 +90,9 @@ def _check_figure(tables: Tables, figure: FigureRequest) -> None:
             raise InputError(f"kind {figure.kind!r} needs d of 2 or more, and a trace with some paths")
     if figure.kind in ("scaling", "slopes") and not (figure.x or default_x(tables, figure.tuned)):
         raise InputError(f"kind {figure.kind!r} needs x, since no {'other ' if figure.over else ''}number is swept")
+    for key in ("title", "heading", "x_label", "y_label", "over_label", "slope_label", "predicted_label"):
+        with located(key):
+            check_backslashes(getattr(figure, key) or "")
     if figure.style:
         settings_of(figure.style)
     for formula in figure.lines.values():

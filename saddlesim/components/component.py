@@ -15,7 +15,7 @@ from saddlesim.components import description
 from saddlesim.components.declaration import REQUIRED, ByConvention, Given, Parameter, Variables
 from saddlesim.components.inheritance import Lineage, is_built_in
 from saddlesim.components.readers import is_constant
-from saddlesim.errors import InputError, located, unknown
+from saddlesim.errors import InputError, check_backslashes, located, unknown
 from saddlesim.formulas.deferred import Deferred
 
 if TYPE_CHECKING:
@@ -117,6 +117,7 @@ class Component:
             self._check_signatures()
             if label is not None and not (isinstance(label, str) and label.strip()):
                 raise InputError(f"label is {label!r}, but must be some text")
+            check_backslashes(label or "")
         self.label = label or self.name
         for key, parameter in self.parameters.items():
             setattr(self, key, self.given.get(key, parameter.default))

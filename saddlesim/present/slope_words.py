@@ -1,5 +1,8 @@
 """A fitted slope and its range of x, in words."""
 
+from collections.abc import Mapping
+from statistics import mode
+
 import numpy as np
 
 from saddlesim.analysis.power_laws import Fit
@@ -15,6 +18,8 @@ def slope_in_words(fit: Fit, minus: str = "-") -> str:
     words = f"{value:.{decimals}f}"
     if np.isfinite(low) and np.isfinite(high):
         words += f" [{low:.{decimals}f}, {high:.{decimals}f}]"
+    else:
+        words += " (no interval)"
     return words.replace("-", minus)
 
 
@@ -29,8 +34,18 @@ def _with_superscript(value: float) -> str:
     return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}"
 
 
-def range_in_words(fit: Fit, x: str) -> str:
-    """As a figure gives it: "η from 0.001 to 0.01"."""
+def _range(fit: Fit) -> str:
     first, last = fit.x_range
     written = _plain if first > _PLAIN_ABOVE and last < _PLAIN_BELOW else _with_superscript
-    return f"{x} from {written(first)} to {written(last)}"
+    return f"{written(first)} to {written(last)}"
+
+
+def slopes_with_ranges(fits: Mapping[str, Fit], x: str, minus: str) -> tuple[str, dict[str, str]]:
+    """The most usual range, as in "η from 0.001 to 0.01", and each slope, with its own range if that is another."""
+    ranges = {label: _range(fit) for label, fit in fits.items()}
+    usual = mode(ranges.values())
+    slopes = {}
+    for label, fit in fits.items():
+        own_range = "" if ranges[label] == usual else f", for {ranges[label]}"
+        slopes[label] = slope_in_words(fit, minus) + own_range
+    return f"{x} from {usual}", slopes

@@ -94,6 +94,8 @@ class FigureRequest(Query):
     over_label: str | None = None
     x_scale: Scale | None = None
     y_scale: Scale | None = None
+    x_limits: tuple[float, float] | None = None
+    y_limits: tuple[float, float] | None = None
     fit: bool | tuple[float, float] | None = None  # a pair is the range of x to fit over
     predicted: str | None = None
     predicted_label: str | None = None
@@ -116,6 +118,16 @@ class FigureRequest(Query):
         low, high = _pair(fit, "true, false, or the range of x to fit over, as in [0.001, 0.1]")
         if not 0 <= low < high:
             raise InputError(f"is {fit!r}, but must be [low, high], with 0 <= low < high")
+        return low, high
+
+    @pydantic.field_validator("x_limits", "y_limits", mode="before")
+    @classmethod
+    def _check_limits(cls, limits: object) -> object:
+        if limits is None:
+            return None
+        low, high = _pair(limits, "[low, high]")
+        if not low < high:
+            raise InputError(f"is {limits!r}, but must be [low, high]")
         return low, high
 
     @pydantic.field_validator("heading", mode="before")
@@ -180,6 +192,8 @@ class FigureKeys(TypedDict, total=False):
     over_label: str | None
     x_scale: Scale | None
     y_scale: Scale | None
+    x_limits: Sequence[float] | None
+    y_limits: Sequence[float] | None
     fit: bool | Sequence[float] | None
     predicted: str | None
     predicted_label: str | None

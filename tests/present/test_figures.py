@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
@@ -112,6 +113,51 @@ def test_a_curve_that_turns_gets_a_slope_only_if_asked():
     assert legend(sweep().plot(**keys)) == ["sgd"] and "slope" in legend(sweep().plot(fit=True, **keys))[0]
 
 
+def test_a_point_that_was_not_reached_is_no_turn():
+    result = saddle(ss.SGD("eta"), sweep={"eta": [0.003, 0.006, 0.01, 5]})
+    assert result.summary()["diverged"].iloc[-1] == 32 and "slope" in legend(result.plot())[0]
+
+
+def test_a_slope_says_if_it_has_no_interval_or_another_range():
+    few = saddle(ss.SGD("eta"), sweep={"eta": ETAS}, runs=3)
+    assert legend(few.plot())[0].endswith("(no interval)")
+    ax = sweep().plot(x="eta", where="optimizer == 'rmsprop' or eta > 0.005", fit=True)
+    assert [label.partition("]")[2] for label in legend(ax)] == [", for 0.006 to 0.01", "", ""]
+
+
+@pytest.mark.parametrize("keys", [{"kind": "heatmap", "x": "eta", "over": "beta"}, {"x": "beta"}], ids=str)
+def test_rates_near_one_are_evenly_spaced_and_get_no_power_law(keys):
+    rates = [0.9, 0.99, 0.999]
+    methods = [ss.SGD("eta"), ss.RMSProp("eta", beta="beta")]
+    ax = saddle(methods, sweep={"eta": [0.003, 0.01], "beta": rates}).plot(**keys)  # SGD gets no empty heatmap
+    axis = ax.yaxis if "over" in keys else ax.xaxis
+    assert_allclose(np.diff(axis.get_transform().transform(rates)), 1)
+    assert {"0.9", "0.99", "0.999"} <= {label.get_text() for label in axis.get_ticklabels()}
+    assert "slope" not in " ".join(legend(ax))
+
+
+def test_a_series_with_nothing_to_draw_says_so_and_an_edge_is_among_the_numbers(tmp_path):
+    keys = {"kind": "ridge", "x": "eta", "over": "beta", "y": "optimizer.beta"}
+    assert legend(sweep().plot(**keys))[0] == "sgd (no best value)"
+    (path,) = sweep().save_figures(tmp_path, **keys)
+    assert pd.read_csv(path.with_suffix(".csv"))["y"].tolist() == [0.9] * 3
+    assert legend(sweep().plot(kind="exponents", x="eta", along="beta"))[0] == "sgd (no exponent)"
+
+
+def test_limits_can_be_set():
+    ax = sweep().plot(x="eta", x_limits=[0.001, 0.1], y_limits=[10, 1e6])
+    assert (ax.get_xlim(), ax.get_ylim()) == ((0.001, 0.1), (10, 1e6))
+    assert sweep().plot(kind="comparison", over="eta", y_limits=[10, 1e6]).get_xlim() == (10, 1e6)
+    with pytest.raises(ss.InputError, match="y_limits begins at 0, but the axis is logarithmic"):
+        sweep().plot(x="eta", y_limits=[0, 1])
+
+
+def test_a_method_that_diverges_leaves_the_others_paths_in_view():
+    diverging, steady = saddle([ss.SGD(5), ss.RMSProp(0.003)], trace=True).plot(kind="paths")
+    assert notes(diverging) == "32 of 32 runs diverged" and not notes(steady)
+    assert np.ptp(steady.get_xlim()) < 3
+
+
 def test_a_comparison_has_a_row_for_each_series_at_its_best():
     ax = sweep().plot(kind="comparison", over="eta")
     cells = sweep().runs.fillna({"beta": 0}).groupby(["beta", "eta"])["steps"].median()
@@ -171,7 +217,7 @@ def test_predicted_reference_and_vertical_lines():
 @pytest.mark.parametrize(
     ("outcome", "marker", "height", "label", "note"),
     [
-        ("censored", "^", 5, "not reached in max_steps", "within max_steps"),
+        ("censored", "^", 5, "not reached", "within max_steps"),
         ("diverged", "X", 10**5, "diverged", "within max_steps"),
         ("instant", "v", 0, "met at the start", "already meets"),
     ],

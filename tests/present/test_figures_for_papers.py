@@ -134,6 +134,28 @@ def test_a_legend_stays_inside_the_users_axes(result):
     assert ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1
 
 
+def test_slopes_give_way_where_a_legend_would_hide_the_curves(result, notes):
+    for ax in (result.plot(Figure(figsize=(3.25, 2)).subplots()), result.plot(size=[3.25, 1.8], legend="best")):
+        assert [text.get_text() for text in ax.get_legend().get_texts()][:2] == ["sgd", "rmsprop, β = 0.9"]
+    assert ["slopes are left out" in line for line in notes()] == [True, True]
+
+
+def test_long_names_leave_a_narrow_comparison_its_axes():
+    names = [f"{method} with a name that goes on and on" for method in ("One", "Another")]
+    result = saddle([ss.RMSProp("eta", label=name) for name in names], sweep={"eta": SWEEP["eta"]})
+    ax = result.plot(kind="comparison", over="eta", size="column")
+    ax.figure.draw_without_rendering()
+    first, second = (label.get_window_extent() for label in ax.get_yticklabels())
+    assert ax.bbox.width > ax.figure.bbox.width / 3 and not first.overlaps(second)
+
+
+def test_a_backslash_that_became_an_escape_is_refused(result):
+    with pytest.raises(ss.InputError, match=r"x_label: .* control character where a backslash was meant"):
+        result.plot(x_label="step $\beta$")
+    with pytest.raises(ss.InputError, match="control character"):
+        ss.SGD(label="SGD, $1 + \tau$")
+
+
 def test_the_users_settings_are_followed_and_left_as_they_were(result, tmp_path):
     mine = {
         "font.size": 13, "lines.linewidth": 3, "axes.grid": True, "figure.figsize": [9, 5],

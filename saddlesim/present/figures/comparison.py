@@ -7,9 +7,14 @@ from saddlesim.analysis.curves import Curve
 from saddlesim.present.figures.labels import name_in_words, typeset
 from saddlesim.present.figures.marks import edge_mark, hollow_mark, leap_mark
 from saddlesim.present.figures.palette import Palette
-from saddlesim.present.figures.panel import Panel, scale_for
+from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.scales import scale_for
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions, marker_size, thin_line
+from saddlesim.present.figures.wrapping import wrap
 from saddlesim.present.text_tables import AT_EDGE, WITH_LEAPS
+
+# Of a panel's width: for the labels on the left alone, or for those and the settings on the right.
+_SHARES_OF_LABELS = [(0.5,), (0.38, 0.22)]
 
 
 def _measure(panel: Panel, curve: Curve) -> tuple[Estimate, dict[str, object], bool]:
@@ -47,7 +52,7 @@ def _set_range(panel: Panel, estimates: list[Estimate]) -> None:
 
 
 def draw_comparison(panel: Panel) -> None:
-    """Draw y for each series, at its best setting if there is `over`. A lone tuned variable is named on the right."""
+    """Draw y for each series, at its best setting if there is `over`. That setting is named on the right."""
     ax, request, tables = panel.ax, panel.request, panel.tables
     palette = Palette(tables)
     curves = panel.answers.curves(panel.positions)
@@ -81,10 +86,25 @@ def draw_comparison(panel: Panel) -> None:
     ax.set_ylim(len(curves) - 0.4, -0.6)
     ax.set_yticks(range(len(curves)), [typeset(label) for label in labels])
     ax.tick_params(axis="y", which="both", length=0)
-    if len(request.tuned) == 1 and not request.equal:
+    if request.over and not request.equal:
         right = ax.secondary_yaxis("right")
         right.set_yticks(range(len(curves)), [typeset(setting) for setting in settings], color=GUIDE_COLOUR)
         right.tick_params(which="both", length=0)
         right.spines["right"].set_visible(False)
     panel.name_quantities("", panel.answers.y, request.statistic)
     ax.set_xlabel(typeset(panel.y_label))
+
+
+def wrap_row_labels(panel: Panel, width: float) -> int:
+    """Wrap the labels, so that the axes keep their part of so many pixels. Return the most lines in a row."""
+    sides = [panel.ax, *panel.ax.child_axes]
+    rooms = _SHARES_OF_LABELS[len(sides) - 1]
+    most_lines = 1
+    for side, share in zip(sides, rooms, strict=True):
+        labels = side.get_yticklabels()
+        for label in labels:
+            wrap(label, share * width)
+        texts = [label.get_text() for label in labels]
+        side.set_yticks(range(len(texts)), texts)
+        most_lines = max(most_lines, *(text.count("\n") + 1 for text in texts))
+    return most_lines

@@ -4,10 +4,12 @@ import numpy as np
 
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
+from saddlesim.analysis.defaults import are_decay_rates
 from saddlesim.analysis.grouping import grouped, series
 from saddlesim.present.figures.palette import Palette
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.points import draw_points, mark_leaps
+from saddlesim.present.figures.scales import set_swept_scale
 from saddlesim.present.figures.style import LineOptions, ink, marker_size
 
 
@@ -15,7 +17,8 @@ def draw_exponents(panel: Panel) -> None:
     """Draw one point for each value of `along`, for each series. A fit with an unreached point is left out."""
     request, answers = panel.request, panel.answers
     assert request.x and request.along
-    panel.ax.set_xscale(request.x_scale or "linear")
+    along = answers.numbers(request.along, panel.positions)
+    set_swept_scale(panel.ax, panel.ax.xaxis, along, request.x_scale or (None if are_decay_rates(along) else "linear"))
     panel.ax.set_yscale(request.y_scale or "linear")
     subsets = series(panel.tables, panel.positions, request.x, request.along)
     styles = Palette(panel.tables).styles([name for name, _ in subsets], [cells[0] for _, cells in subsets])
@@ -29,7 +32,8 @@ def draw_exponents(panel: Panel) -> None:
         leapt = np.array([curve.leapt.any() for curve in curves])
         mark_leaps(panel, places[leapt], slopes.value[leapt], style)
         label = panel.label(name, cells)
-        panel.legend.add_series(label, **style)
+        is_drawn = (np.isfinite(places) & np.isfinite(slopes.value)).any()
+        panel.legend.add_series(label if is_drawn else f"{label} (no exponent)", **style)
         predicted = answers.numbers(request.predicted, firsts) if request.predicted else None
         if predicted is not None:
             panel.draw_predicted(places, predicted, style["color"])

@@ -2,6 +2,7 @@
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.colors import CenteredNorm, Colormap, LogNorm, Normalize
 
 from saddlesim.present.figures.labels import quantity, typeset
@@ -23,16 +24,16 @@ def _distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.unique(rounded, return_inverse=True)
 
 
-def _edges(centres: np.ndarray, scale: str) -> np.ndarray:
-    """The edges of the tiles along one axis, midway between their centres."""
-    if scale == "log":
-        return np.exp(_edges(np.log(centres), "linear"))
-    if len(centres) == 1:
-        before, after = centres[0] - 1, centres[0] + 1
+def _edges(centres: np.ndarray, axis: Axis) -> np.ndarray:
+    """The edges of the tiles along one axis, midway between their centres on its scale."""
+    scale = axis.get_transform()
+    places = scale.transform(centres)
+    if len(places) == 1:
+        before, after = places[0] - 1, places[0] + 1
     else:
-        before, after = 2 * centres[0] - centres[1], 2 * centres[-1] - centres[-2]
-    padded = np.r_[before, centres, after]
-    return (padded[1:] + padded[:-1]) / 2
+        before, after = 2 * places[0] - places[1], 2 * places[-1] - places[-2]
+    padded = np.r_[before, places, after]
+    return scale.inverted().transform((padded[1:] + padded[:-1]) / 2)
 
 
 def _colour_scale(values: np.ndarray) -> tuple[Normalize, Colormap]:
@@ -86,7 +87,7 @@ def draw_heatmap(panel: Panel) -> None:
     x, over = x[placed], over[placed]
     estimates = answers.exact(answers.y, panel.positions[placed])
     panel.record(panel.label({}, panel.positions), x, estimates, over=over)
-    panel.scale_axes(x, over)
+    panel.scale_axes(x, over, y_is_swept=True)
     shown = ((x > 0) | (ax.get_xscale() != "log")) & ((over > 0) | (ax.get_yscale() != "log"))
     if not shown.any():
         return
@@ -96,8 +97,8 @@ def draw_heatmap(panel: Panel) -> None:
     y_centres, grid_rows = _distinct(over)
     grid = np.full((len(y_centres), len(x_centres)), np.nan)
     grid[grid_rows, grid_columns] = values
-    x_edges = _edges(x_centres, ax.get_xscale())
-    y_edges = _edges(y_centres, ax.get_yscale())
+    x_edges = _edges(x_centres, ax.xaxis)
+    y_edges = _edges(y_centres, ax.yaxis)
     _draw_tiles(panel, x_edges, y_edges, grid)
 
     infinite = np.isinf(values)

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from saddlesim.analysis.curves import Answers
 from saddlesim.analysis.grouping import series
 from saddlesim.analysis.samples import of_cells
+from saddlesim.errors import InputError
 from saddlesim.present.figures.cloud import draw_cloud
 from saddlesim.present.figures.comparison import draw_comparison
 from saddlesim.present.figures.exponents import draw_exponents
@@ -28,7 +29,7 @@ from saddlesim.present.text_tables import WITH_LEAPS
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import counted
+from saddlesim.wording import counted, exact
 
 MOST_SERIES = 24
 
@@ -77,6 +78,19 @@ def _draw_vertical_lines(panel: Panel) -> None:
             )
 
 
+def _set_limits(panel: Panel) -> None:
+    """Apply the limits that the request has. A comparison has y across."""
+    ax, request = panel.ax, panel.request
+    y_is_across = request.kind == "comparison"
+    for key, limits, is_across in (("x_limits", request.x_limits, True), ("y_limits", request.y_limits, y_is_across)):
+        if limits is None:
+            continue
+        if limits[0] <= 0 and (ax.get_xscale() if is_across else ax.get_yscale()) == "log":
+            raise InputError(f"{key} begins at {exact(limits[0])}, but the axis is logarithmic; begin above 0")
+        set_limits = ax.set_xlim if is_across else ax.set_ylim
+        set_limits(*limits)
+
+
 def _set_title(panel: Panel) -> None:
     parts = [panel.request.title, name_in_words(panel.tables, panel.name, panel.positions)]
     leapt = panel.tables.leapt[panel.positions]
@@ -121,6 +135,7 @@ def draw_panels(axes: list[Axes], tables: Tables, request: FigureRequest, conten
         _DRAW[request.kind](panel)
         _draw_vertical_lines(panel)
         ax.autoscale_view()
+        _set_limits(panel)
         _note_hidden_values(panel)
         _set_title(panel)
     if request.kind == "heatmap":

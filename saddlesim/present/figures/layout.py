@@ -15,6 +15,7 @@ from matplotlib.text import Text
 from saddlesim.analysis.figure_files import look_of, with_default_x
 from saddlesim.errors import InputError
 from saddlesim.present.figures import sizes
+from saddlesim.present.figures.comparison import wrap_row_labels
 from saddlesim.present.figures.kinds import draw_panels
 from saddlesim.present.figures.labels import typeset
 from saddlesim.present.figures.legends import add_figure_legend, add_panel_legend, can_share_a_legend
@@ -111,9 +112,16 @@ def _add_heading(figure: Figure, heading: str, left_out: int) -> Text | None:
     return text
 
 
+def _lines_compared(panel: Panel, width: float) -> int:
+    """The lines of text beside a comparison that has so many pixels of width, or 0 for another kind."""
+    if panel.request.kind != "comparison" or not panel.numbers:
+        return 0
+    return len(panel.ax.get_yticks()) * wrap_row_labels(panel, width)
+
+
 def _height_of_panels(figure: Figure, panels: list[Panel], grid: GridSpec) -> float:
     """The height of all rows of panels, or that of a legend on their right if it is taller."""
-    compared = [len(panel.ax.get_yticks()) if panel.request.kind == "comparison" else 0 for panel in panels]
+    compared = [_lines_compared(panel, figure.bbox.width / min(grid.ncols, 2)) for panel in panels]
     height = grid.nrows * max(sizes.row_height(figure.get_figwidth() / grid.ncols, rows) for rows in compared)
     legends = [*figure.legends, *(legend for panel in panels if (legend := panel.ax.get_legend()))]
     beside = [legend for legend in legends if legend.get_window_extent().x0 > panels[0].ax.bbox.x1]
@@ -171,7 +179,8 @@ def draw_figure(figure: Figure, tables: Tables, requests: list[FigureRequest]) -
     # The width comes first, since the legend and the heading wrap to it, and the height follows from theirs.
     width, height = sizes.fixed_size(look)
     figure.set_figwidth(width or sizes.natural_width(grid.ncols))
-    beside, below = _add_legends(figure, panels, grid, look)
+    is_inside = isinstance(look.legend, str) and look.legend not in ("below", "right")
+    beside, below = (0, 0) if is_inside else _add_legends(figure, panels, grid, look)
     if width is None:
         figure.set_figwidth(figure.get_figwidth() + beside)
     heading = _add_heading(figure, tables.title if look.heading is None else look.heading, left_out)
@@ -183,6 +192,8 @@ def draw_figure(figure: Figure, tables: Tables, requests: list[FigureRequest]) -
     _wrap_labels(figure)
     for panel in panels:
         thin_out_ticks(panel.ax.xaxis)
+    if is_inside:  # only now is it known how much room the axes have for it
+        _add_legends(figure, panels, grid, look)
     if len(panels) > 1 and any(panel.legend.fits for panel in panels) and can_share_a_legend(panels):
         _lay_out(figure, panels, look)
         write_slopes(panels)

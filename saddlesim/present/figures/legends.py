@@ -10,16 +10,18 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import Bbox, offset_copy
 
+from saddlesim.notes import note
 from saddlesim.present.figures.labels import MINUS, typeset
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import is_changed
 from saddlesim.present.figures.wrapping import wrap
-from saddlesim.present.slope_words import range_in_words, slope_in_words
+from saddlesim.present.slope_words import slopes_with_ranges
 from saddlesim.scenario.queries import LegendPlace
 
 _DROP_BELOW_AXES = 3.4  # in font sizes: past the ticks and the label of x
+_MOST_COVERED = 0.35  # of the area of the axes
 _HANDLE_WIDTH = 4  # in font sizes, with the space around it
 
 
@@ -36,18 +38,13 @@ class _Contents:
 
 
 def _with_slopes(panel: Panel) -> _Contents:
-    """The entries of a panel by itself. A range of x that all its slopes share is the title."""
+    """The entries of a panel by itself. The range of x that its slopes were fitted over is the title."""
     entries = panel.legend
-    ranges = {label: range_in_words(fit, panel.x_symbol) for label, fit in entries.fits.items()}
-    is_common = len(set(ranges.values())) == 1
-    labels = []
-    for label in entries.series:
-        if label not in entries.fits:
-            labels.append(label)
-            continue
-        with_slope = f"{label}: slope {slope_in_words(entries.fits[label], MINUS)}"
-        labels.append(with_slope if is_common else f"{with_slope}, {ranges[label]}")
-    title = f"slopes for {next(iter(ranges.values()))}" if is_common else None
+    labels, title = list(entries.series), None
+    if entries.fits:
+        usual_range, slopes = slopes_with_ranges(entries.fits, panel.x_symbol, MINUS)
+        labels = [f"{label}: slope {slopes[label]}" if label in slopes else label for label in labels]
+        title = f"slopes for {usual_range}"
     return _Contents([*entries.series.values(), *entries.marks.values()], [*labels, *entries.marks], title)
 
 
@@ -92,23 +89,38 @@ def _below_figure(figure: Figure, contents: _Contents) -> Legend:
     return legend
 
 
+def _hides_its_panel(legend: Legend) -> bool:
+    """Whether a legend lies over so much of its axes that no place there could be free."""
+    assert legend.axes is not None
+    whole = legend.axes.bbox
+    covered = Bbox.intersection(legend.get_window_extent(), whole)
+    return covered is not None and covered.width * covered.height > _MOST_COVERED * whole.width * whole.height
+
+
 def _of_axes(ax: Axes, contents: _Contents, place: LegendPlace) -> Legend:
     if place == "right":
         return contents.of(ax, loc="upper left", bbox_to_anchor=(1.02, 1), borderaxespad=0)
+    placing: dict[str, Any] = {"loc": place}
     if place == "below":
         drop = _DROP_BELOW_AXES * mpl.rcParams["font.size"]
         lowered = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
-        return contents.of(ax, loc="upper left", bbox_to_anchor=(0, 0), bbox_transform=lowered, borderaxespad=0)
-    size = None if is_changed("legend.fontsize") else "small"  # it covers a part of the axes
-    legend = contents.of(ax, loc=place, fontsize=size, title_fontsize=size)
+        placing = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": lowered, "borderaxespad": 0}
+    size = None if is_changed("legend.fontsize") else "small"  # it has only the width of the axes
+    legend = contents.of(ax, fontsize=size, title_fontsize=size, **placing)
     _fit_width(legend, 0.95 * ax.bbox.width)
     return legend
 
 
 def add_panel_legend(panel: Panel, place: LegendPlace) -> Legend | None:
-    """The legend of one panel, with its slopes, on its own axes."""
+    """The legend of one panel, on its own axes. It gives the slopes, unless it would then hide the curves."""
     contents = _with_slopes(panel)
-    return _of_axes(panel.ax, contents, place) if contents.labels else None
+    if not contents.labels:
+        return None
+    legend = _of_axes(panel.ax, contents, place)
+    if panel.legend.fits and _hides_its_panel(legend):
+        note('the slopes are left out of the legend, which would hide the curves; legend = "below" has room for them')
+        legend = _of_axes(panel.ax, _merged([panel]), place)
+    return legend
 
 
 def add_figure_legend(figure: Figure, panels: list[Panel], place: LegendPlace) -> Legend | None:
@@ -122,4 +134,4 @@ def add_figure_legend(figure: Figure, panels: list[Panel], place: LegendPlace) -
     has_room_beside = is_alone and panels[0].request.kind not in ("heatmap", "comparison")
     if place == "right" and not has_room_beside:
         return contents.of(figure, loc="outside right center")
-    return _of_axes(panels[0].ax, contents, place)
+    return add_panel_legend(panels[0], place) if is_alone else _of_axes(panels[0].ax, contents, place)

@@ -17,24 +17,14 @@ from saddlesim.analysis.grouping import series
 from saddlesim.analysis.power_laws import Fit
 from saddlesim.present.figures.labels import name_in_words, quantity, typeset
 from saddlesim.present.figures.palette import Palette
+from saddlesim.present.figures.scales import scale_for, set_swept_scale
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions, paper, thin_line
 from saddlesim.present.text_tables import WITH_LEAPS
 from saddlesim.scenario.queries import FigureRequest
-from saddlesim.scenario.section import Scale
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
 _MARKER_SPACING = 0.25  # along a curve of many points, as a share of the panel's diagonal
-
-
-def scale_for(values: np.ndarray, chosen: Scale | None) -> Scale:
-    """The scale that the user chose, or else a logarithmic one if every finite value is positive."""
-    finite = values[np.isfinite(values)]
-    if not (finite > 0).any():
-        return "linear"  # a logarithmic axis would be empty
-    if chosen:
-        return chosen
-    return "log" if (finite > 0).all() else "linear"
 
 
 @dataclass
@@ -90,8 +80,9 @@ class Panel:
         return min(self.x_label, quantity(self.tables, self.request.x or ""), key=len)
 
     def label(self, name: Mapping[str, object], positions: np.ndarray) -> str:
-        """What the panel's title says is left out. A series with no other name is labelled with its optimizer."""
-        name = {key: value for key, value in name.items() if key not in self.name}
+        """The name of a series, without what has only one value in the panel. If nothing is left, its optimizer."""
+        cells = self.tables.cells.iloc[self.positions]
+        name = {key: value for key, value in name.items() if cells[key].nunique() > 1}
         name = name or {columns.OPTIMIZER: self.tables.cells[columns.OPTIMIZER].iloc[positions[0]]}
         return name_in_words(self.tables, name, positions)
 
@@ -158,7 +149,10 @@ class Panel:
         self.ax.set_xlabel(typeset(self.x_label))
         self.ax.set_ylabel(typeset(self.y_label))
 
-    def scale_axes(self, x: np.ndarray, y: np.ndarray) -> None:
+    def scale_axes(self, x: np.ndarray, y: np.ndarray, *, y_is_swept: bool) -> None:
         """Choose the scales that suit these values, unless the request has scales of its own."""
-        self.ax.set_xscale(scale_for(x, self.request.x_scale))
-        self.ax.set_yscale(scale_for(y, self.request.y_scale))
+        set_swept_scale(self.ax, self.ax.xaxis, x, self.request.x_scale)
+        if y_is_swept:
+            set_swept_scale(self.ax, self.ax.yaxis, y, self.request.y_scale)
+        else:
+            self.ax.set_yscale(scale_for(y, self.request.y_scale))

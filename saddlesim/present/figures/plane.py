@@ -8,6 +8,7 @@ from saddlesim.analysis.bands import paths
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions, ink, marker_size, paper, thin_line
 from saddlesim.storage import columns
+from saddlesim.wording import counted
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # The quantiles of f at which contours lie. They crowd towards the low values, where the runs go.
@@ -74,5 +75,9 @@ def draw_paths(panel: Panel) -> None:
             panel.record(label, *path, run=run, step=steps)
         if len(panel.positions) > 1:
             panel.legend.add_series(label, color=style["color"])
+    tables = panel.tables
+    in_panel = np.isin(tables.positions, panel.positions)
+    if diverged := np.count_nonzero(tables.has_status(columns.DIVERGED) & in_panel):
+        panel.write_note(f"{diverged:,} of {counted(in_panel.sum(), 'run')} diverged", height=0.9)
     panel.legend.add_mark("start", **start)
     panel.legend.add_mark("last iterate", **last_iterate)

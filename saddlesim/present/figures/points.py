@@ -72,12 +72,15 @@ def draw_best_places(panel: Panel, label: str, curve: Curve, style: LineOptions)
     draw_points(panel, curve.x, curve.best_place, style)
     at_edge = [optimum.setting[variable] for optimum in curve.optima if optimum.edges]
     mark_edges(panel, curve.x[curve.at_edge], np.array(at_edge, float), style["color"])
-    record_curve(panel, label, curve, curve.best_place)
+    place, low, high = curve.best_place
+    drawn = np.array(place)
+    drawn[curve.at_edge] = at_edge
+    record_curve(panel, label, curve, Estimate(drawn, low, high))
 
 
 def keep_in_view(panel: Panel, x: np.ndarray) -> None:
     """Stretch the x axis over these values, whether or not a point is drawn at each."""
-    panel.ax.update_datalim(np.column_stack([x, np.ones(len(x))]), updatey=False)
+    panel.ax.update_datalim(np.column_stack([x, np.full(len(x), 0.5)]), updatey=False)
 
 
 def _predicted(panel: Panel, curve: Curve) -> np.ndarray | None:

@@ -14,8 +14,11 @@ def draw_ridge(panel: Panel) -> None:
     curves = panel.styled_curves()
     x = np.concatenate([curve.x for _, curve, _ in curves])
     best = np.concatenate([curve.best[0] for _, curve, _ in curves])
-    panel.scale_axes(x, panel.answers.numbers(request.tuned[0], panel.positions))
+    panel.scale_axes(x, panel.answers.numbers(request.tuned[0], panel.positions), y_is_swept=True)
     for label, curve, style in curves:
+        if not any(optimum.setting for optimum in curve.optima):
+            panel.legend.add_series(f"{label} (no best value)", **style)
+            continue
         draw_best_places(panel, label, curve, style)
         draw_prediction(panel, curve, style["color"])
         add_fit(panel, label, curve)

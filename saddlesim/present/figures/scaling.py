@@ -33,7 +33,7 @@ def _mark_infinite(panel: Panel, curve: Curve, style: LineOptions) -> None:
     infinite = curve.y[0] == np.inf
     diverged_runs = panel.answers.samples(f"{columns.STATUS} == '{columns.DIVERGED}'", curve.first_cells)
     diverged = np.array([runs.mean() >= 0.5 for runs in diverged_runs])
-    unfinished_label = "not reached in max_steps" if panel.shows_time else "unfinished"
+    unfinished_label = "not reached" if panel.shows_time else "unfinished"
     for points, marker, label in (
         (infinite & diverged, "X", "diverged"),
         (infinite & ~diverged, "^", unfinished_label),
@@ -117,7 +117,7 @@ def draw_scaling(panel: Panel) -> None:
     x = np.concatenate([curve.x for _, curve, _ in curves])
     y = np.concatenate([curve.y[0] for _, curve, _ in curves])
     # Times get a logarithmic axis even if some are 0, so the budgets choose their scale.
-    panel.scale_axes(x, panel.budgets if panel.shows_time else y)
+    panel.scale_axes(x, panel.budgets if panel.shows_time else y, y_is_swept=False)
     keep_in_view(panel, x[np.isfinite(x)])
     if panel.shows_time and not (y > 0).any():
         panel.ax.set_ylim(1, max(panel.budgets.max(), 10))

@@ -14,7 +14,7 @@ def _share(axes: list[Axis]) -> None:
     if len(axes) < 2 or len({axis.get_scale() for axis in axes}) > 1 or axes[0].get_inverted():
         return
     limits = np.array([axis.get_view_interval() for axis in axes])
-    scaled = np.log(limits) if axes[0].get_scale() == "log" else limits
+    scaled = axes[0].get_transform().transform(limits.ravel()).reshape(limits.shape)
     if np.diff(scaled).min() >= _LEAST_SHARE * np.ptp(scaled):
         for axis in axes:
             set_limits = axis.axes.set_xlim if axis is axis.axes.xaxis else axis.axes.set_ylim
@@ -25,7 +25,8 @@ def share_limits(panels: list[Panel]) -> None:
     """Give common limits to axes with the same label. Heatmaps and contours keep the limits that they fill."""
     alike: dict[tuple[str, str, str], list[Axis]] = defaultdict(list)
     for panel in panels:
-        if panel.numbers and panel.request.kind not in ("heatmap", "paths"):
+        has_own_limits = panel.request.x_limits or panel.request.y_limits or panel.request.kind in ("heatmap", "paths")
+        if panel.numbers and not has_own_limits:
             for direction, axis in (("across", panel.ax.xaxis), ("up", panel.ax.yaxis)):
                 alike[panel.request.kind, direction, axis.get_label_text()].append(axis)
     for axes in alike.values():

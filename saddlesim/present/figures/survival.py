@@ -4,7 +4,8 @@ import numpy as np
 
 from saddlesim.analysis import censored
 from saddlesim.present.figures.marks import hollow_mark
-from saddlesim.present.figures.panel import Panel, scale_for
+from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.scales import scale_for
 from saddlesim.present.figures.style import BAND_ALPHA, LineOptions
 
 _LOG_FROM_RATIO = 10  # times that span a larger factor get a logarithmic axis
@@ -48,7 +49,7 @@ def draw_survival(panel: Panel) -> None:
         _draw_cell(panel, label, sample, first, panel.budgets[position] if unfinished else None, style)
         panel.legend.add_series(label, **style)
         if unfinished:
-            panel.legend.add_mark("not reached in max_steps", **hollow_mark(">"))
+            panel.legend.add_mark("not reached", **hollow_mark(">"))
 
     if panel.shows_time and len(finite) == 0:
         panel.write_note("No run arrived\nwithin max_steps")

@@ -8,11 +8,13 @@ from matplotlib.axis import Axis
 from matplotlib.text import Text
 
 from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.scales import DECAY_SCALE
 from saddlesim.wording import exact
 
 _SHORT_DECADES = 2.1  # a shorter axis gets ticks between the powers of ten
 _IN_FULL_FROM, _IN_FULL_BELOW = 1e-4, 1e6
 _MOST_TICKED_TILES = 6
+_DECAY_TICKS = [0, 0.5, *(1 - 10.0**-nines for nines in range(1, 12))]
 _LEAST_GAP = 0.7  # between two labels, in font sizes
 
 
@@ -48,6 +50,9 @@ def set_ticks(panel: Panel) -> None:
     for axis in (ax.xaxis, ax.yaxis):
         if axis.get_scale() == "log":
             label_log_axis(axis)
+        elif axis.get_scale() == DECAY_SCALE:
+            axis.set_major_locator(ticker.FixedLocator(_DECAY_TICKS))
+            axis.set_major_formatter(ticker.StrMethodFormatter("{x:.12g}"))
     if request.kind == "heatmap" and panel.numbers:
         for axis, formula in ((ax.xaxis, request.x), (ax.yaxis, request.tuned[0])):
             centres = np.unique(panel.answers.numbers(formula, panel.positions))

@@ -5,7 +5,8 @@ from matplotlib.typing import LineStyleType
 
 from saddlesim.analysis.bands import band
 from saddlesim.errors import InputError
-from saddlesim.present.figures.panel import Panel, scale_for
+from saddlesim.present.figures.panel import Panel
+from saddlesim.present.figures.scales import scale_for
 from saddlesim.present.figures.style import BAND_ALPHA, LineOptions, marker_size
 from saddlesim.scenario.section import Scale
 from saddlesim.storage import columns

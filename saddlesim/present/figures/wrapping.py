@@ -1,10 +1,10 @@
-"""Breaks a label into lines that fit, but never inside its mathematics or an interval."""
+"""Breaks a label into lines that fit, but never inside its mathematics, an interval or an equation."""
 
 import re
 
 from matplotlib.text import Text
 
-_WORD = re.compile(r"(?:\\\$|\$[^$]*\$|\[[^$\]]{0,30}\]|[^ ])+")  # in a typeset label
+_WORD = re.compile(r"(?:\\\$|\$[^$]*\$|\[[^$\]]{0,30}\]| = |[^ ])+")  # in a typeset label
 
 
 def _length(text: Text, words: str) -> float:
