@@ -85,7 +85,7 @@ def _least_distance(holds: Callable[[float], bool], low: float) -> float:
     """The least distance from `low` on at which a test holds, given that it goes on holding."""
     high = low
     while not holds(high):
-        _need(high < _FARTHEST, "the rule is not met anywhere on the way out")
+        _need(high < _FARTHEST, "theory follows only a straight line from the saddle, and the rule is not met on it")
         low, high = high, 2 * high
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
@@ -165,7 +165,11 @@ def _passage(cell: Cell, rule: Stop) -> float:
 
     width = np.sqrt(variance / -rates[0])  # within it, noise outweighs the drift
     radius = _least_distance(has_ended, 1e-3 * width)
-    _need(met(x0 + radius * way), "the rule is not met on the way out, before the ground rises again")
+    _need(
+        met(x0 + radius * way),
+        "theory follows only a straight line from the saddle, and f rises along it before the rule is met; "
+        "the runs may still arrive by a curved path",
+    )
 
     distances = _stations(width, radius)
     line = [_local(cell, x0 + distance * way) for distance in distances]

@@ -111,7 +111,7 @@ def test_gamma_nu_and_the_suggestions():
         (ss.SGD(), {"noise": ss.Gaussian([1, 0])}, "no noise acts"),
         (ss.RMSProp(1e-3, beta=0.9999), {}, "too rough or too slow"),
         (ss.SGD(), {"noise": ss.StudentT(2)}, "df > 2"),
-        (ss.SGD(), {"stop": ss.ValueBelow(-1)}, "not met on the way out"),
+        (ss.SGD(), {"stop": ss.ValueBelow(-1)}, "follows only a straight line"),
         (ss.SGD(large_step=0.1, large_step_every=10), {}, "large steps"),
     ],
 )
