@@ -94,7 +94,12 @@ def _as_python(line: str) -> str:
     line = replace_outside_quotes(_NAMES_TO_ESCAPE, lambda name: _ESCAPE + name[0].replace(".", _ESCAPE), line)
     for pattern, python in _PYTHON_FOR.items():
         line = replace_outside_quotes(pattern, python, line)
-    return line
+    return re.sub(QUOTED, _python_string, line)
+
+
+def _python_string(quoted: re.Match[str]) -> str:
+    mark, words = quoted[0][0], quoted[0][1:-1]
+    return repr(words.replace("\\" + mark, mark))
 
 
 def _right_spelling(line: str) -> str | None:

@@ -15,7 +15,8 @@ from saddlesim.formulas.trees import is_coordinate
 
 type Replacement = str | Callable[[re.Match[str]], str]
 
-QUOTED = r"'[^']*'|" + r'"[^"]*"'
+# A backslash is a plain character, as in '$\beta$', except before the quotation mark that would end the words.
+QUOTED = r"'(?:\\'|[^'])*'|" + r'"(?:\\"|[^"])*"'
 _NAME = r"[^\W\d]\w*"
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _WORD_START = r"(?<![^\W\d])"  # unlike \b, it holds after a digit, as in 2x

@@ -41,3 +41,16 @@ def test_conditions_on_words_numbers_and_flags(condition, holds):
 def test_a_condition_that_would_mean_something_else_is_refused(condition, message):
     with pytest.raises(ss.InputError, match=message):
         truth([condition], {"optimizer": "SGD"})
+
+
+@pytest.mark.parametrize(
+    ("written", "label"),
+    [
+        (r"'Polyak ($\beta$)'", r"Polyak ($\beta$)"),
+        (r'"$\nu \times \xi^2$"', r"$\nu \times \xi^2$"),
+        (r"""'it\'s "x^2" # 1'""", """it's "x^2" # 1"""),
+        (r"'a\\b'", r"a\\b"),
+    ],
+)
+def test_a_backslash_in_quoted_words_is_a_plain_character(written, label):
+    assert truth([f"optimizer in [{written}, 'SGD']"], {"optimizer": label}) == 1
