@@ -97,9 +97,29 @@ def test_nothing_is_cut_off(opened, width):
     assert len(page.find_elements(By.CSS_SELECTOR, "#summary-table tbody tr")) == CELLS
 
 
-@pytest.mark.parametrize("width", [320, 1280])
-def test_headings_stay_in_view_above_their_entries(opened, width):
-    page = opened(width)
+def test_each_entry_of_a_folded_row_has_its_heading(opened, result):
+    page = opened(390)
+    entries = page.find_elements(By.CSS_SELECTOR, "#summary-table tbody tr:last-child td")
+    shown = page.execute_script("return arguments[0].map(td => getComputedStyle(td, '::before').content)", entries)
+    assert shown == [f'"{heading}"' for heading in result.table()]
+    assert not page.find_element(By.CSS_SELECTOR, "#summary-table thead").is_displayed()
+
+
+def test_long_labels_wrap_before_an_interval_does(browser, tmp_path):
+    labels = [f"{word} " * 12 for word in ("a long label", "another")]
+    methods = [ss.RMSProp("eta", label=label) for label in labels]
+    page = saddle(methods, sweep={"eta": [0.003, 0.01]}, figure={"kind": "survival"}).to_html()
+    (tmp_path / "report.html").write_text(page, encoding="utf-8")
+    screen = {"width": 1280, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    browser.get((tmp_path / "report.html").as_uri())
+    intervals = browser.find_elements(By.CSS_SELECTOR, "#summary-table .interval")
+    drops = [interval.rect["y"] - interval.find_element(By.XPATH, "..").rect["y"] for interval in intervals]
+    assert len(drops) == 4 and max(drops) < 10
+
+
+def test_headings_stay_in_view_above_their_entries(opened):
+    page = opened(1280)
     row = page.find_elements(By.CSS_SELECTOR, "#summary-table tbody tr")[CELLS // 2]
     page.execute_script("arguments[0].scrollIntoView({block: 'center'})", row)
     headings = page.find_elements(By.CSS_SELECTOR, "#summary-table th")

@@ -46,7 +46,7 @@ _TERMS = [
         "diverged",
         r"diverged",
         "A run that ended because its numbers were no longer finite. Its time and its other quantities count as "
-        "infinite. The column of this name counts such runs.",
+        "infinite. The column of this name counts such runs, and a median reads “diverged” if the median run did.",
     ),
     (
         "restricted mean",
@@ -59,7 +59,7 @@ _TERMS = [
         r"intervals?",
         "A 95% confidence interval for the sampling error of the runs, written in brackets after its estimate. "
         "A median's comes from order statistics. That of a fit, a ratio or a tuned value comes from resampling "
-        "the runs. With very few runs there is none.",
+        "the runs. With very few runs, or if too many resamples have no value, there is none.",
     ),
     (
         "slope",

@@ -5,6 +5,7 @@ from collections import Counter
 import jinja2
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
 from saddlesim.analysis.claims import claim_table, judge
 from saddlesim.analysis.summary import summarise
@@ -29,6 +30,12 @@ _MOST_ROWS_IN_NOTEBOOK = 60
 _MOST_ROWS_IN_REPORT = 10_000  # a browser takes seconds to lay these out
 _MOST_ROWS_AT_A_GLANCE = 30  # with more, the best rows are also gathered in a table of their own
 
+
+def _css_string(text: str) -> Markup:
+    """Any text as a string of CSS. Each character is written as its code, so none can end the string or the style."""
+    return Markup('"{}"').format("".join(f"\\{ord(character):x}" for character in text))
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "."),
     autoescape=True,
@@ -38,6 +45,7 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.globals.update(summary_file=SUMMARY_FILE, mark=MARK, verdict_heading=VERDICT)
 _TEMPLATES.filters["maths"] = with_maths
+_TEMPLATES.filters["css_string"] = _css_string
 
 
 def notebook_view(tables: Tables) -> str:

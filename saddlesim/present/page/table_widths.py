@@ -16,6 +16,7 @@ _LEAST_FOR_PHRASES = 12  # with less, a label of several words would have a line
 _LONGEST_ON_ONE_LINE = 24
 _TRACK = 9  # a folded row lies on a grid, of which the narrowest phone has four tracks
 _TRACKS_ON_A_PHONE = 4
+_HEADING_ON_A_TRACK = 13  # its type is smaller, and its letters are mostly narrower than a digit
 
 
 class Row(NamedTuple):
@@ -71,7 +72,7 @@ class TextTable:
         least = min(longest_word + 1, _LONGEST_UNBROKEN)  # some letters are wider than a digit
         if is_words:
             least = max(least, min(longest_entry, _LEAST_FOR_PHRASES))
-        if longest_entry <= _TRACK and longest_word <= _TRACK + 1:  # a heading's letters are mostly narrower
+        if longest_entry <= _TRACK and len(heading) <= _HEADING_ON_A_TRACK:
             tracks = 1
         else:
             tracks = 2 if longest_word <= _LONGEST_UNBROKEN else _TRACKS_ON_A_PHONE
