@@ -48,6 +48,7 @@ _SCRIPT_SIGNS = {"<super>": "^", "<sub>": "_"}
 _NUMBER = re.compile(
     r"(?P<bound>[<>] )?(?P<sign>-)?(?:(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?:e(?P<power>[-+]\d+))?|inf)"
 )
+_REMARK = re.compile(r"(.*) (\([\w, ]+\))")  # as in "512 (no interval)"
 _BETWEEN_NUMBERS = re.compile(r"[\[\], %]*")
 
 
@@ -167,6 +168,8 @@ def entry(text: str) -> str:
     >>> print(entry("-0.5 [1e-05, > 1,000]"))
     $-0.5$ [$10^{-5}$, ${>}\,1{,}000$]
     """
+    if _NUMBER.match(text) and (remarked := _REMARK.fullmatch(text)):
+        return f"{entry(remarked[1])} {label(remarked[2])}"
     if not _NUMBER.match(text) or not _BETWEEN_NUMBERS.fullmatch(_NUMBER.sub("", text)) or not text.isascii():
         return label(text)
     return _NUMBER.sub(_number, text).replace("%", r"\%")

@@ -40,9 +40,10 @@ _WITH_ARGUMENT = """
 # What to write for the commands that would need a package, or that must come in pairs.
 _REPLACEMENTS = {
     "left": "", "right": "", "dfrac": r"\frac", "operatorname": r"\mathrm", "text": r"\mathrm",
-    "mathbb": r"\mathbf", "boldsymbol": r"\mathbf", "mathscr": r"\mathcal", "varnothing": r"\emptyset",
+    "mathbb": r"\mathbf", "mathscr": r"\mathcal", "varnothing": r"\emptyset",
     "leqslant": r"\leq", "geqslant": r"\geq", "varkappa": r"\kappa",
 }  # fmt: skip
+_BOLD = r"\boldsymbol"  # it needs a package, and is written out once the formula has passed
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _INVISIBLE_BRACKET = re.compile(r"\\(?:left|right)\s*\.")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
@@ -70,7 +71,7 @@ def _shape_of(token: str) -> str:
         return "a"
     if name in _SYMBOLS.split() or name in tuple(",;:! {}|%"):
         return "s"
-    if name in _WITH_ARGUMENT.split():
+    if name in _WITH_ARGUMENT.split() or token == _BOLD:
         return "c"
     return "f" if name == "frac" else "?"
 
@@ -93,11 +94,25 @@ def _in_own_commands(formula: str) -> str:
     return _COMMAND.sub(lambda command: _REPLACEMENTS.get(command[1], command[0]), formula)
 
 
+def _with_boldmath(formula: str) -> str:
+    r"""A well-formed formula, with each \boldsymbol as a box of bold mathematics. \mathbf leaves Greek as it is."""
+    before, bold, after = formula.partition(_BOLD)
+    if not bold:
+        return formula
+    depth = 0
+    for token in _TOKEN.finditer(after):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if depth == 0:
+            break
+    argument, rest = after[: token.end()].strip(), after[token.end() :]
+    return rf"{before}\mbox{{\boldmath${_with_boldmath(argument)}$}}{_with_boldmath(rest)}"
+
+
 def checked_maths(formula: str) -> str | None:
     r"""Give the formula in LaTeX's own commands, or None if it might not compile.
 
-    Some formulas then look different: \mathbb and \boldsymbol become \mathbf, \mathscr becomes \mathcal,
+    Some formulas then look different: \mathbb becomes \mathbf, \mathscr becomes \mathcal,
     and the brackets of \left and \right keep their usual size.
     """
     formula = _in_own_commands(formula)
-    return formula if _is_well_formed(formula) else None
+    return _with_boldmath(formula) if _is_well_formed(formula) else None

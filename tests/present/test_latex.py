@@ -42,6 +42,7 @@ def table_of(labels):
         (r"$\left(x\right.$", "$(x{}$"),
         (r"$\left .f\right|_0$", "${}f|_0$"),
         (r"$\mathbb{E}$", r"$\mathbf{E}$"),
+        (r"$\boldsymbol{\eta}_t$", r"$\mbox{\boldmath${\eta}$}_t$"),
         ("$5 to $10", r"\$5 to \$10"),
         (r"$\mathfrak{a}$", r"\$\textbackslash{}mathfrak\{a\}\$"),
         (r"$\input{x}$", r"\$\textbackslash{}input\{x\}\$"),
@@ -59,6 +60,7 @@ def test_labels(text, written):
         ("> 1,000", r"${>}\,1{,}000$"),
         ("1,200 [-3, inf]", r"1,200 [$-3$, $\infty$]"),
         ("< 1%", r"${<}\,1$\%"),
+        ("1e-05 (no interval)", "$10^{-5}$ (no interval)"),
         ("1e-05_a", r"1e-05\_a"),
     ],
 )
@@ -84,6 +86,14 @@ def test_every_formula_that_passes_for_sound_compiles(tmp_path):
     sound = [f"${formula}$" for formula in formulas if latex_maths.checked_maths(formula)]
     assert 1000 < len(sound) < len(formulas) / 4
     assert compiled("\n\n".join(sound), tmp_path)
+
+
+def test_a_bold_greek_letter_is_set_in_a_bold_font(tmp_path):
+    formulas = [r"\boldsymbol\eta", r"x_{\boldsymbol{\hat{\eta}}} \boldsymbol {a\boldsymbol b}^2"]
+    (page,) = compiled(" ".join(f"${latex_maths.checked_maths(formula)}$" for formula in formulas), tmp_path)
+    fonts = []
+    page.extract_text(visitor_text=lambda text, _, __, font, ___: "η" in text and fonts.append(font["/BaseFont"]))
+    assert len(fonts) == 2 and all("CMMIB" in font for font in fonts)
 
 
 def test_a_long_table_goes_on_over_pages(tmp_path):
