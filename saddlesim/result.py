@@ -4,13 +4,14 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from saddlesim.analysis import bands, comparisons
+from saddlesim.analysis.absent_values import absent_values
 from saddlesim.analysis.censored import survival
 from saddlesim.analysis.claims import claim_table
 from saddlesim.analysis.defaults import default_x, default_y
@@ -18,6 +19,7 @@ from saddlesim.analysis.requests import check_query
 from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, unknown
+from saddlesim.notes import note
 from saddlesim.present import export
 from saddlesim.present.chosen_columns import Columns, chosen_table
 from saddlesim.scenario.queries import FigureKeys, Query, Statistic
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_ROWS_IN_REPR = 60
+_FIGURE_FORMATS = ("png", "pdf", "svg")
+_FIGURE_SUFFIXES = (*_FIGURE_FORMATS, "gif", "eps", "jpg", "jpeg")
 
 
 def _shares(quantiles: ArrayLike) -> Sequence[float]:
@@ -159,6 +163,8 @@ class Result:
     def _query(self, **keys: object) -> Query:
         query = Query.read(keys)
         check_query(self.tables, query)
+        for sentence in absent_values(self.tables, query.where):
+            note(f"where: {sentence}")
         return query
 
     @_checks_keywords
@@ -198,7 +204,8 @@ class Result:
         DataFrame
             One row for each series: the `slope` with its interval, the `factor`, the number of `points`,
             and how many were `left_out` because they were 0 or not reached. With `over`, `at_edge` says
-            whether some best value is at an end of its grid.
+            whether some best value is at an end of its grid. `turns` says that y surely both rises and falls,
+            so that no slope describes it.
 
         Examples
         --------
@@ -241,7 +248,7 @@ class Result:
             of y there, each with its interval. `at_edge` says whether a best value is at an end of its
             grid, and so may be no optimum, and `edges` names those variables. If an optimizer rescales a
             variable, as with ``eta="100 * eta"``, `taken_eta` has the value that it took. If `equal` never
-            has the value `at`, `reason` says so.
+            has the value `at`, `reason` says so. `unmatched` names the settings that are left out for missing it.
 
         Examples
         --------
@@ -287,7 +294,7 @@ class Result:
             One row for each pair of cells. `speedup` is the baseline's median divided by the optimizer's,
             with its interval. `ahead` is the share of paired runs in which the optimizer's y is less.
             With ``over="eta"``, `best_eta` and `baseline_best_eta` hold each side's setting, and `at_edge`,
-            `edges`, `reason`, `taken_eta` and `baseline_taken_eta` are as in `best`.
+            `edges`, `reason`, `unmatched`, `taken_eta` and `baseline_taken_eta` are as in `best`.
 
         Examples
         --------
@@ -364,15 +371,24 @@ class Result:
         """
         return bands.path_table(self.tables)
 
+    @overload
+    def plot(self, ax: Axes, **figure: Unpack[FigureKeys]) -> Axes: ...
+
+    # The number of panels is known only when it runs, so the type is Any, as for Matplotlib's `subplots`.
+    @overload
+    def plot(self, ax: None = None, **figure: Unpack[FigureKeys]) -> Any: ...
+
     def plot(self, ax: Axes | None = None, **figure: Unpack[FigureKeys]) -> Axes | list[Axes]:
         """Draw the scenario's first figure, with any of its keys changed.
 
-        It follows your rcParams, and changes none of them.
+        It follows your rcParams, and changes none of them. So to save a figure of your own as a PDF without
+        Type 3 fonts, which publishers refuse, set ``rcParams["pdf.fonttype"] = 42``.
 
         Parameters
         ----------
         ax : matplotlib.axes.Axes, optional
-            Where to draw a figure that has one panel. By default, a new pyplot figure is made.
+            Where to draw a figure that has one panel. Of a figure with several parts, only the first is drawn.
+            By default, a new pyplot figure is made.
         **figure
             The keys of a scenario's `[[figure]]` table, such as `kind`, `x`, `y`, `where`, `panels`, `size`,
             `style` and `legend`. Each changes only that key, and drops what it would make false: a new `x`
@@ -424,7 +440,13 @@ class Result:
         >>> [path.name for path in result.save_figures("figures", format="pdf", size="column", heading=False)]
         ['scaling.pdf']
         """
-        return save_figures(self.tables, Path(folder).expanduser(), format, figure)
+        path = Path(folder).expanduser()
+        suffix = path.suffix.lower().removeprefix(".")
+        if suffix in _FIGURE_SUFFIXES and not path.is_dir():
+            chosen = suffix if suffix in _FIGURE_FORMATS else format
+            call = f"save_figures({str(path.parent)!r}, format={chosen!r}, name={path.stem!r})"
+            raise InputError(f"{folder} names a file, but figures are saved into a folder; write {call}")
+        return save_figures(self.tables, path, format, figure)
 
     def save(self, out: str | Path) -> None:
         """Write a results folder, which `load` can open.
@@ -448,7 +470,19 @@ class Result:
         with claimed(out) as writer:
             save(writer, self.tables)
 
-    def table(self, columns: Columns | None = None, digits: int | None = None) -> pd.DataFrame:
+    @_checks_keywords
+    def table(
+        self,
+        columns: Columns | None = None,
+        digits: int | None = None,
+        *,
+        where: str | Sequence[str] | None = None,
+        over: str | Sequence[str] | None = None,
+        y: str | None = None,
+        statistic: Statistic = "median",
+        equal: str | None = None,
+        at: float | None = None,
+    ) -> pd.DataFrame:
         """Give the summary as text. By default it has the main columns, which `saddlesim run` prints.
 
         Parameters
@@ -456,15 +490,23 @@ class Result:
         columns : list of str, or dict of str to str, optional
             The columns to give, in this order: any of the default ones, those of `summary` such as "q90",
             and parameters such as "optimizer.beta". A statistic comes with its interval, unless an end of
-            that is chosen too. A dict also gives each column its heading.
+            that is chosen too. A dict also gives each column its heading. If an optimizer rescales a variable,
+            as with ``eta="eta / 10"``, "eta" shows the value that it took, unless "eta taken" is chosen too.
         digits : int, optional
             The significant digits of each estimate. Counts and sweep values stay as they are.
             By default there are three, or as many as tell an estimate from the ends of its interval.
+        where : str or list of str, optional
+            Conditions that the cells must meet, such as ``"eta < 0.01"``.
+        over : str or list of str, optional
+            Sweep variables to tune. Each series then has one row, at the setting that `best` finds, and "median"
+            (or "mean") is y there. A best value at an end of its grid is marked "(at edge)".
+        y, statistic, equal, at
+            With `over`: as in `best`.
 
         Returns
         -------
         DataFrame
-            One row for each cell, with rounded numbers and intervals in brackets.
+            One row for each cell, or with `over` for each series, with rounded numbers and intervals in brackets.
 
         Examples
         --------
@@ -472,16 +514,31 @@ class Result:
         ['optimizer', 'eta', 'runs', 'reached', 'median steps', 'restricted mean']
         >>> result.table({"optimizer": "method", "q90": "90% quantile"}, digits=2).columns.tolist()
         ['method', '90% quantile']
+        >>> result.table(["optimizer", "eta"], over="eta").values.tolist()
+        [['sgd', '0.01 (at edge)'], ['rmsprop', '0.006']]
         """
-        table, _ = chosen_table(self.tables, columns, digits)
+        query = self._query(where=where, over=over, y=y, statistic=statistic, equal=equal, at=at)
+        table, _ = chosen_table(self.tables, columns, digits, query)
         return table
 
-    def to_markdown(self, columns: Columns | None = None, digits: int | None = None) -> str:
+    @_checks_keywords
+    def to_markdown(
+        self,
+        columns: Columns | None = None,
+        digits: int | None = None,
+        *,
+        where: str | Sequence[str] | None = None,
+        over: str | Sequence[str] | None = None,
+        y: str | None = None,
+        statistic: Statistic = "median",
+        equal: str | None = None,
+        at: float | None = None,
+    ) -> str:
         """Give `table` in Markdown. ``$...$`` in a label or a heading stays mathematics, and all else is escaped.
 
         Parameters
         ----------
-        columns, digits
+        columns, digits, where, over, y, statistic, equal, at
             As in `table`.
 
         Examples
@@ -489,21 +546,34 @@ class Result:
         >>> result.to_markdown().splitlines()[0]
         '| optimizer | eta | runs | reached | median steps | restricted mean |'
         """
-        return export.markdown(*chosen_table(self.tables, columns, digits))
+        query = self._query(where=where, over=over, y=y, statistic=statistic, equal=equal, at=at)
+        return export.markdown(*chosen_table(self.tables, columns, digits, query))
 
-    def to_latex(self, columns: Columns | None = None, digits: int | None = None) -> str:
+    @_checks_keywords
+    def to_latex(
+        self,
+        columns: Columns | None = None,
+        digits: int | None = None,
+        *,
+        where: str | Sequence[str] | None = None,
+        over: str | Sequence[str] | None = None,
+        y: str | None = None,
+        statistic: Statistic = "median",
+        equal: str | None = None,
+        at: float | None = None,
+    ) -> str:
         r"""Give `table` in LaTeX. It compiles under pdflatex, and needs only the booktabs package.
 
         Greek letters, accents and signs become commands, and ``$...$`` in a label or a heading is set as
         mathematics. A character that pdflatex lacks is written as its code point. A table of more than
         40 rows comes as several tabulars, so that it can go on over pages.
 
-        Commands that would need another package are replaced: ``\mathbb`` and ``\boldsymbol`` become
-        ``\mathbf``, and ``\mathscr`` becomes ``\mathcal``. Brackets after ``\left`` and ``\right`` do not grow.
+        Commands that would need another package are replaced: ``\mathbb`` becomes ``\mathbf``, and
+        ``\mathscr`` becomes ``\mathcal``. Brackets after ``\left`` and ``\right`` do not grow.
 
         Parameters
         ----------
-        columns, digits
+        columns, digits, where, over, y, statistic, equal, at
             As in `table`.
 
         Examples
@@ -514,7 +584,8 @@ class Result:
         \toprule
         method & $\eta$ & steps \\
         """
-        return export.latex(*chosen_table(self.tables, columns, digits))
+        query = self._query(where=where, over=over, y=y, statistic=statistic, equal=equal, at=at)
+        return export.latex(*chosen_table(self.tables, columns, digits, query))
 
     def to_toml(self) -> str:
         """Give the scenario as a TOML file that runs again to the same rows.

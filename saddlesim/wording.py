@@ -5,6 +5,8 @@ from decimal import Decimal
 
 import numpy as np
 
+NO_INTERVAL = "(no interval)"
+
 # A number in this range is written in full. The lower end is the least that three digits round to 1000.
 _IN_FULL_FROM, _IN_FULL_BELOW = 999.5, 1e9
 _IN_FULL_FROM_FRACTION = Decimal("0.0001")
@@ -104,7 +106,7 @@ def estimate(value: float, budget: float | None = None, digits: int | None = Non
 
 
 def with_interval(value: float, low: float, high: float, budget: float | None = None, digits: int | None = None) -> str:
-    """An estimate and its interval, as in "512 [480, 560]". An interval that says nothing is left out.
+    """An estimate and its interval, as in "512 [480, 560]". If nothing bounds it, "512 (no interval)".
 
     For a time, give its `budget`: an infinite time is then written as beyond it, as in "> 1,000".
     Without `digits`, there are enough to tell the three numbers apart.
@@ -116,9 +118,10 @@ def with_interval(value: float, low: float, high: float, budget: float | None = 
 
     if value == np.inf and not budget and np.isfinite(low):
         return f"> {number(low)}"
-    unbounded = low == -np.inf and high == np.inf
-    if not np.isfinite(value) or np.isnan(low) or low == high or unbounded:
+    if not np.isfinite(value) or low == high:
         return written(value)
+    if np.isnan(low) or (low == -np.inf and high == np.inf):
+        return f"{written(value)} {NO_INTERVAL}"
     return f"{written(value)} [{written(low)}, {written(high)}]"
 
 

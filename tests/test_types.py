@@ -17,6 +17,7 @@ PROGRAM = """\
 from typing import assert_type
 
 import numpy as np
+from matplotlib.axes import Axes
 
 import saddlesim as ss
 
@@ -68,6 +69,12 @@ ss.simulate(ss.Staib(), ss.SGD(), stop=ss.Gaussian())  # wrong
 ss.simulate(ss.SGD(), "sgd")  # wrong
 ss.explain("tau", runs=8, tau=[0.1])
 ss.explain(ss.Staib(), ss.SGD(), noise=ss.SGD())  # wrong
+
+result = ss.load("escape")
+result.plot().axhline(1)
+result.plot(panels="optimizer")[0].axhline(1)
+assert_type(result.plot(result.plot(), x="eta"), Axes)
+result.plot(knid="trace")  # wrong
 """
 
 

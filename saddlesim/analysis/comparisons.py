@@ -1,7 +1,7 @@
 """Tables of fitted exponents, of best settings, and of paired comparisons of two optimizers."""
 
 from collections import defaultdict
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,9 @@ from saddlesim.analysis import fits
 from saddlesim.analysis.censored import Estimate, envelope
 from saddlesim.analysis.curves import Answers
 from saddlesim.analysis.grouping import grouped, keys_behind
+from saddlesim.analysis.missing_measures import why_missing
 from saddlesim.analysis.resampling import Readings
-from saddlesim.analysis.samples import select
+from saddlesim.analysis.samples import names_of, select
 from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.analysis.tuning import Optimum
 from saddlesim.errors import InputError, unknown
@@ -24,15 +25,20 @@ def _as_columns(name: str, found: Estimate) -> dict[str, float]:
     return {column: float(value) for column, value in zip(columns.with_interval(name), found, strict=True)}
 
 
+def _key_columns(tables: Tables, names: list[dict[str, object]]) -> pd.DataFrame:
+    """A row for each series' name, with a column for each key that some series has."""
+    return pd.DataFrame(names, columns=[key for key in tables.keys if any(key in name for name in names)])
+
+
 def fit_table(tables: Tables, query: Query) -> pd.DataFrame:
     """The power law y = factor * x**slope for each series, and how many points it used and left out."""
+    curves = Answers(tables, query).curves(select(tables, query.where, undecided=True))
     rows = []
-    for curve in Answers(tables, query).curves(select(tables, query.where, undecided=True)):
+    for curve in curves:
         y = curve.draws.plain[:1]
         _, log_factor = fits.power_law(curve.x, y)
         points = int(fits.fittable(curve.x, y[0]).sum())
         row = {
-            **curve.name,
             **_as_columns(columns.SLOPE, curve.slope()),
             columns.FACTOR: np.exp(log_factor[0]),
             columns.POINTS: points,
@@ -40,33 +46,54 @@ def fit_table(tables: Tables, query: Query) -> pd.DataFrame:
         }
         if curve.reduces:
             row[columns.AT_EDGE] = bool(curve.at_edge.any())
-        rows.append(row | _leap_column(tables, curve.positions))
-    return pd.DataFrame(rows)
+        rows.append(row | _leap_column(tables, curve.positions) | {columns.TURNS: curve.turns})
+    return pd.concat([_key_columns(tables, [curve.name for curve in curves]), pd.DataFrame(rows)], axis=1)
 
 
-def best_table(tables: Tables, query: Query) -> pd.DataFrame:
-    """For each series, the best value of each variable of `over`, and y there."""
+class Best(NamedTuple):
+    """One series of cells at its best."""
+
+    name: dict[str, object]  # its labels, and the sweep values that are not tuned
+    positions: np.ndarray
+    optimum: Optimum
+    y: Estimate
+    taken: dict[str, float]  # what the optimizer took for each variable that some optimizer rescales
+    reason: str  # why y is unknown, if it is
+
+
+def best_of_each_series(tables: Tables, query: Query) -> list[Best]:
+    """Tune each series over the variables of `over`."""
     latest, soonest = Answers(tables, query), Answers(tables, query, soonest=True)
     chosen = select(tables, query.where, undecided=True)
     if len(chosen) == 0:
         raise InputError("no cell meets where")
     _require_used(latest, chosen)
-    keys = _untuned_keys(tables, chosen, query)
-    taken = taken_columns(tables)
-    names, rows = [], []
-    for name, cells in grouped(tables, chosen, keys):
+    taken, lacking = taken_columns(tables), _why_measure_is_missing(latest)
+    found = []
+    for name, cells in grouped(tables, chosen, _untuned_keys(tables, chosen, query)):
         optimum, if_soonest = latest.optimum(cells, refine=False), soonest.optimum(cells, refine=False)
+        y = envelope(optimum.y.estimate(), if_soonest.y.estimate())
+        took = {variable: _taken_value(tables, cells, optimum, column) for variable, column in taken.items()}
+        reason = lacking if lacking and np.isnan(y.value) else optimum.reason
+        found.append(Best(name, cells, optimum, y, took, reason))
+    return found
+
+
+def best_table(tables: Tables, query: Query) -> pd.DataFrame:
+    """For each series, the best value of each variable of `over`, and y there."""
+    series = best_of_each_series(tables, query)
+    rows = []
+    for best in series:
         row: dict[str, object] = {}
         for variable in query.tuned:
             value, low, high = columns.with_interval(variable)
-            row[value] = optimum.setting.get(variable, np.nan)
-            row[low], row[high] = optimum.ranges.get(variable, (np.nan, np.nan))
-        for variable, column in taken.items():
-            row[columns.taken(variable)[0]] = _taken_value(tables, cells, optimum, column)
-        row |= _as_columns(query.statistic, envelope(optimum.y.estimate(), if_soonest.y.estimate()))
-        names.append(name)
-        rows.append(row | _edge_columns(optimum.edges) | _leap_column(tables, cells) | {columns.REASON: optimum.reason})
-    return pd.concat([pd.DataFrame(names, columns=keys), _with_reasons_if_any(rows)], axis=1)
+            row[value] = best.optimum.setting.get(variable, np.nan)
+            row[low], row[high] = best.optimum.ranges.get(variable, (np.nan, np.nan))
+        row |= {columns.taken(variable)[0]: value for variable, value in best.taken.items()}
+        row |= _as_columns(query.statistic, best.y)
+        row |= _edge_columns(best.optimum.edges) | _leap_column(tables, best.positions)
+        rows.append(row | {columns.REASON: best.reason, columns.UNMATCHED: ", ".join(best.optimum.unmatched)})
+    return pd.concat([_key_columns(tables, [best.name for best in series]), _without_empty_remarks(rows)], axis=1)
 
 
 def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.DataFrame:
@@ -84,6 +111,7 @@ def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.Da
     if not pairs:
         raise InputError(f"{label} and {baseline} have no sweep point in common")
     taken = taken_columns(Tables(tables.manifest, tables.cells.iloc[np.concatenate([our_cells, their_cells])]))
+    lacking = _why_measure_is_missing(latest)
     rows = []
     for name, our_cells, their_cells in pairs:
         ours, theirs = _side(latest, our_cells), _side(latest, their_cells)
@@ -108,14 +136,24 @@ def comparison(tables: Tables, label: str, baseline: str, query: Query) -> pd.Da
             edges = [f"{edge} of {label}" for edge in ours.edges] + [f"{edge} of {baseline}" for edge in theirs.edges]
             row |= _edge_columns(edges)
         row |= _leap_column(tables, np.concatenate([our_cells, their_cells]))
-        reasons = [f"{who}: {why}" for who, side in ((label, ours), (baseline, theirs)) if (why := side.reason)]
-        rows.append(row | {columns.REASON: ". ".join(reasons)})
-    return _with_reasons_if_any(rows)
+        sides = ((label, ours), (baseline, theirs))
+        reasons = [f"{who}: {side.reason}" for who, side in sides if side.reason]
+        row[columns.REASON] = lacking if lacking and np.isnan(speedup.value) else ". ".join(reasons)
+        row[columns.UNMATCHED] = ", ".join(f"{rival} of {who}" for who, side in sides for rival in side.unmatched)
+        rows.append(row)
+    return _without_empty_remarks(rows)
 
 
-def _with_reasons_if_any(rows: list[dict[str, object]]) -> pd.DataFrame:
+def _why_measure_is_missing(answers: Answers) -> str:
+    """Why a measure that the query uses has no estimates, if that is so."""
+    formulas = filter(None, (answers.y, answers.query.equal))
+    used = {name for formula in formulas for name in names_of(answers.tables, formula)}
+    return ". ".join(reason for measure, reason in why_missing(answers.tables).items() if measure in used)
+
+
+def _without_empty_remarks(rows: list[dict[str, object]]) -> pd.DataFrame:
     table = pd.DataFrame(rows)
-    return table if table[columns.REASON].any() else table.drop(columns=columns.REASON)
+    return table.drop(columns=[name for name in (columns.REASON, columns.UNMATCHED) if not table[name].any()])
 
 
 def _taken_value(tables: Tables, positions: np.ndarray, optimum: Optimum, column: str) -> float:

@@ -46,9 +46,24 @@ def summarise(tables: Tables, quantiles: Iterable[float] = (0.25, 0.75)) -> pd.D
     return pd.concat(parts, axis=1).reset_index(drop=True)
 
 
-def _statistics_of(tables: Tables, quantity: str, shares: list[float]) -> dict[str, np.ndarray]:
-    """The summary's columns for one quantity of the runs."""
-    blocks = list(Samples(tables, quantity).blocks())
+def lost_to_divergence(tables: Tables, quantiles: Iterable[float] = ()) -> dict[str, np.ndarray]:
+    """For each statistic of the summary, the cells in which runs that diverged make it infinite, whatever the budget.
+
+    It is empty if no run diverged.
+    """
+    has_diverged = np.isin(np.arange(len(tables.cells)), tables.positions[tables.has_status(columns.DIVERGED)])
+    if not has_diverged.any():
+        return {}
+    return {
+        name: has_diverged & (values == np.inf)
+        for quantity in [*tables.times, *tables.measures, columns.F]
+        for name, values in _statistics_of(tables, quantity, list(quantiles), soonest=True).items()
+    }
+
+
+def _statistics_of(tables: Tables, quantity: str, shares: list[float], soonest: bool = False) -> dict[str, np.ndarray]:
+    """The summary's columns for one quantity of the runs. `soonest` is as for `Samples`."""
+    blocks = list(Samples(tables, quantity, soonest).blocks())
     if not blocks:
         # A block of no cells, of two runs each, still gives every column its name.
         blocks = [(np.empty(0, int), np.empty((0, 2)))]

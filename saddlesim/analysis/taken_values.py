@@ -1,6 +1,7 @@
 """Tells a sweep variable from the optimizer's parameter of the same name, where the two differ."""
 
 import numpy as np
+import pandas as pd
 
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -21,3 +22,18 @@ def taken_columns(tables: Tables) -> dict[str, str]:
         if not np.allclose(both[:, 0], both[:, 1], rtol=1e-12, atol=0):
             found[variable] = column
     return found
+
+
+def takes_by_formula(tables: Tables, variable: str) -> np.ndarray:
+    """For each cell, whether its optimizer has a parameter of this name that a formula gives.
+
+    A fixed one, such as beta = 0.99 beside a landscape's swept beta, only happens to share the name.
+    """
+    labels = [keys["label"] for keys in tables.scenario["optimizer"] if isinstance(keys.get(variable), str)]
+    return tables.cells[columns.OPTIMIZER].isin(labels).to_numpy()
+
+
+def as_taken(tables: Tables, variable: str) -> pd.Series:
+    """A variable of `taken_columns` in each cell: what the optimizer made of it, or else the swept value."""
+    taken = tables.cells[columns.parameter(columns.OPTIMIZER, variable)]
+    return taken.where(takes_by_formula(tables, variable)).fillna(tables.cells[variable])

@@ -9,7 +9,7 @@ from saddlesim.analysis import fits, selection_bias
 from saddlesim.analysis.resampling import Readings
 from saddlesim.errors import InputError
 from saddlesim.scenario.queries import Statistic
-from saddlesim.wording import number
+from saddlesim.wording import exact, number
 
 
 @dataclass
@@ -23,6 +23,7 @@ class Optimum:
     edges: list[str] = field(default_factory=list)  # the variables whose best value is at an end of their grid
     cell: int | None = None  # the index of the best cell, unless y was interpolated between cells
     reason: str = ""  # why y is unknown, if a level was not met
+    unmatched: list[str] = field(default_factory=list)  # the winner's rivals that miss the level, as "beta = 0.99"
 
 
 def _numeric(settings: pd.DataFrame) -> list[str]:
@@ -89,6 +90,17 @@ def _why_missed(quantity: str, levels: np.ndarray, level: float, variable: str) 
     return f"{quantity} never equals {number(level)}: it spans {span}; widen the sweep of {variable}, or change at"
 
 
+def _unmatched(settings: pd.DataFrame, winner: int, misses: np.ndarray) -> list[str]:
+    """The candidates that miss the level, among those that differ from the winner in one variable."""
+    same = settings == settings.iloc[winner]
+    found = []
+    for name in settings:
+        values = settings[name][misses & same.drop(columns=name).all(axis=1).to_numpy()]
+        if len(values):
+            found.append(f"{name} = {' or '.join(map(exact, values))}")
+    return found
+
+
 def at_level(
     settings: pd.DataFrame, draws: np.ndarray, statistic: Statistic, quantity: str, levels: np.ndarray, level: float
 ) -> Optimum:
@@ -114,11 +126,13 @@ def at_level(
         return Optimum(Readings(unknown, unknown), unknown, reason=_why_missed(quantity, levels[0], level, first))
 
     # A line that misses the level is no candidate. A resample in which all of them miss it has no value.
-    lines, y = [lines[index] for index in crossing], y[:, crossing]
-    candidates = settings[others].iloc[[line[0] for line in lines]]
-    optimum = least(candidates, np.where(np.isnan(y), np.inf, y), statistic, refine=False)
+    grid = settings[others].iloc[[line[0] for line in lines]]
+    optimum = least(grid.iloc[crossing], np.where(np.isnan(y), np.inf, y)[:, crossing], statistic, refine=False)
     assert optimum.cell is not None
-    line = lines[optimum.cell]
+    winner = int(crossing[optimum.cell])
+    optimum.edges = _edges(grid, winner)
+    optimum.unmatched = _unmatched(grid, winner, ~np.isfinite(y[0]))
+    line = lines[winner]
     values = np.broadcast_to(x[line], (len(draws), len(line)))
     if fits.is_spaced_from_one(x[line]):
         matched = 1 - fits.interpolate(levels[:, line], 1 - values, level)

@@ -1,15 +1,18 @@
 """Prints results: `saddlesim show` and `saddlesim compare`, and the end of `saddlesim run`."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from saddlesim.analysis.naming import name_of
 from saddlesim.cli.printing import print_lines, print_table, print_text
 from saddlesim.present.terminal.result_text import claim_lines, result_lines
 from saddlesim.present.terminal.wrapping import terminal_width
-from saddlesim.present.text_tables import comparison_text
+from saddlesim.present.text_tables import SPEED_UP, comparison_text
 from saddlesim.result import Result
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
+from saddlesim.wording import NO_INTERVAL
 
 MOST_ROWS = 200  # more cells than this are summed up by series
 
@@ -26,14 +29,30 @@ def print_result(result: Result, *, every_cell: bool) -> None:
     print_text("Brackets hold 95% intervals.")
 
 
-def print_comparison(comparison: pd.DataFrame, tables: Tables) -> None:
-    """Print the table of speed-ups, and why any is unknown."""
-    print_table(comparison_text(comparison, tables.sweep_variables), tables.keys)
-    if columns.REASON not in comparison:
+def _by_remark(comparison: pd.DataFrame, column: str, tables: Tables) -> Iterator[tuple[str, str]]:
+    """Each distinct remark in a column, and the rows that have it, as in " for eta = 0.1 and 2 more"."""
+    if column not in comparison:
         return
-    unknown = comparison[comparison[columns.REASON] != ""]
     varying = [key for key in tables.keys if key in comparison and comparison[key].nunique() > 1]
-    for row in unknown.to_dict("records"):
-        name = name_of({key: row[key] for key in varying})
-        place = f" for {name}" if name else ""
-        print_text(f"The speed-up is unknown{place}. {row[columns.REASON]}.", "yellow", hang=2)
+    for remark, rows in comparison[comparison[column] != ""].groupby(column, sort=False):
+        name = name_of(rows[varying].iloc[0].dropna().to_dict())
+        more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        yield str(remark), f" for {name}{more}" if len(rows) < len(comparison) else ""
+
+
+def print_comparison(comparison: pd.DataFrame, tables: Tables) -> None:
+    """Print the table of speed-ups, why any is unknown or has no interval, and which settings could not compete."""
+    text = comparison_text(comparison, tables.sweep_variables)
+    print_table(text, tables.keys)
+    remarks = []
+    if text[SPEED_UP].str.endswith(NO_INTERVAL).any():
+        remarks.append(
+            "A speed-up with no interval may be far off: the runs are too few, or too many of their resamples "
+            "have no value, as when --at is barely met."
+        )
+    for reason, place in _by_remark(comparison, columns.REASON, tables):
+        remarks.append(f"The speed-up is unknown{place}. {reason}.")
+    for settings, place in _by_remark(comparison, columns.UNMATCHED, tables):
+        remarks.append(f"Left out{place}, since --equal never has the value --at there: {settings}.")
+    for remark in remarks:
+        print_text(remark, "yellow", hang=2)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from saddlesim.analysis.missing_measures import why_missing
 from saddlesim.analysis.naming import name_of, with_taken_values
 from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.limits import MAX_DENSE_D
@@ -85,6 +86,7 @@ def hints(tables: Tables) -> list[str]:
     for applies, remark in _remarks(tables):
         if applies.any():
             sentences.append(f"In the cell {_name_cells(tables, np.flatnonzero(applies))}, {remark}.")
+    sentences += [f"The measure {reason}." for reason in why_missing(tables).values()]
     if tables.leapt.any():
         sentences.append(
             f"In {tables.leapt.sum():,} of {len(tables.cells):,} cells the runs leap over steps, so their times are "

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from saddlesim.analysis.naming import taken_heading
+from saddlesim.analysis.summary import lost_to_divergence
 from saddlesim.analysis.taken_values import taken_columns
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
@@ -15,6 +16,7 @@ AT_EDGE = "best at edge of grid"
 WITH_LEAPS = "with leaps"
 VERDICT = "verdict"  # the heading of the column that is shown in colour
 REMARK = "remark"
+SPEED_UP = "speed-up"
 # Their columns are aligned on the left, and numbers on the right.
 WORD_HEADINGS = (*columns.LABELS, "claim", VERDICT, REMARK, AT_EDGE)
 
@@ -40,6 +42,13 @@ def estimates_text(summary: pd.DataFrame, name: str, *, is_time: bool, digits: i
     ]
 
 
+def with_divergence(entries: list[str], lost: np.ndarray | None) -> list[str]:
+    """The entries of a column, with "diverged" for those that `lost_to_divergence` flags."""
+    if lost is None:
+        return entries
+    return [columns.DIVERGED if is_lost else entry for entry, is_lost in zip(entries, lost, strict=True)]
+
+
 def _run_count(done: int, wanted: int) -> str:
     return f"{done:,} of {wanted:,}" if done < wanted else f"{done:,}"
 
@@ -60,10 +69,12 @@ def summary_text(tables: Tables, summary: pd.DataFrame, digits: int | None = Non
 
     `digits` is the number of significant digits of the estimates.
     """
+    lost = lost_to_divergence(tables)
 
     def medians(quantity: str) -> list[str]:
         name = columns.statistic(quantity, columns.MEDIAN)
-        return estimates_text(summary, name, is_time=quantity in tables.times, digits=digits)
+        entries = estimates_text(summary, name, is_time=quantity in tables.times, digits=digits)
+        return with_divergence(entries, lost.get(name))
 
     text = _keys_text(tables)
     if tables.leapt.any():
@@ -130,7 +141,7 @@ def comparison_text(comparison: pd.DataFrame, variables: list[str]) -> pd.DataFr
     settings = comparison.iloc[:, : comparison.columns.get_loc(columns.SPEEDUP)]
     text = _settings_text(settings, variables)
     estimates = comparison[speedup].to_numpy()
-    text["speed-up"] = [with_interval(value, low, high) or "unknown" for value, low, high in estimates]
+    text[SPEED_UP] = [with_interval(value, low, high) or "unknown" for value, low, high in estimates]
     if not np.isnan(comparison[columns.AHEAD]).all():
         text["runs ahead"] = [percent(share) for share in comparison[columns.AHEAD]]
     if columns.AT_EDGE in comparison and comparison[columns.AT_EDGE].any():

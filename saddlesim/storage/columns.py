@@ -70,6 +70,7 @@ SLOPE = "slope"
 FACTOR = "factor"
 POINTS = "points"
 LEFT_OUT = "left_out"
+TURNS = "turns"  # whether y both rises and falls, as no power law does
 
 # The table of comparisons.
 SPEEDUP = "speedup"
@@ -79,6 +80,7 @@ AHEAD = "ahead"
 LEAPT = "with_leaps"  # whether some cell behind a row leapt; only in results that have such a cell
 AT_EDGE = "at_edge"  # whether some best value lies at an end of its grid
 EDGES = "edges"  # which ones do, in words
+UNMATCHED = "unmatched"  # the settings at which `equal` never has the value `at`; only in tables that have one
 REASON = "reason"  # why a row has no value; only in tables that have such a row
 
 # Of a figure's numbers, which also have X.

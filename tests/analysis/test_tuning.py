@@ -81,7 +81,49 @@ def test_the_first_variable_meets_the_level_and_the_others_are_tuned():
     optimum = tuning.at_level(settings, y, "median", "loss", levels, 2)
     assert optimum.setting == pytest.approx({"eta": 2, "beta": 2})
     assert optimum.y.plain[0] == pytest.approx(2)
-    assert optimum.edges == ["beta"]
+    assert (optimum.edges, optimum.unmatched) == ([], ["beta = 3"])
+    without_last = tuning.at_level(settings[:4], y[:, :4], "median", "loss", levels[:, :4], 2)
+    assert (without_last.edges, without_last.unmatched) == (["beta"], [])
+
+
+def test_settings_that_miss_the_level_and_a_lacking_interval_are_told(tmp_path):
+    sweep = {"a": [0.1, 0.2], "b": [1, 2, 4]}
+    result = ss.simulate(ss.Quadratic(curvature=[1.0]), ss.SGD("a * b"), start=1, max_steps=1, runs=2, sweep=sweep)
+    (best,) = result.best(["a", "b"], "f", equal="1 - x1", at=0.3).itertuples()  # 1 - x1 is the step size
+    assert (best.b, best.at_edge, best.unmatched) == (2, False, "b = 1 or 4")
+    result.save(tmp_path)
+    options = ["--over", "a", "--over", "b", "--equal", "1 - x1", "--at", "0.3"]
+    output = " ".join(CliRunner().invoke(app, ["compare", str(tmp_path), "sgd", "sgd", *options]).output.split())
+    assert "1 (no interval)" in output and "may be far off" in output and "b = 1 or 4 of sgd" in output
+
+
+def test_a_fit_says_whether_its_curve_turns():
+    assert bowl().fit("eta")["turns"].tolist() == [True]
+    assert bowl().fit("eta", where="eta < 1")["turns"].tolist() == [False]
+    assert list(swept().fit("eta").columns[[0, 1, -1]]) == ["optimizer", "beta", "turns"]
+
+
+@pytest.mark.parametrize(
+    ("where", "sought", "nearest"),
+    [
+        ("beta == 0.95", "beta = 0.95", "0.99"),
+        ("0.0061 != eta", "eta = 0.0061", "0.006"),
+        ("eta > 0 and beta in [0.9, -1]", "beta = -1", "0.5"),
+    ],
+)
+def test_a_value_that_no_cell_has_is_noted_with_the_nearest(caplog, where, sought, nearest):
+    result = swept()
+    caplog.clear()
+    result.best("eta", where=where)
+    assert caplog.messages == [f"saddlesim: where: no cell has {sought}; the nearest value is {nearest}"]
+
+
+def test_a_value_copied_from_a_rounded_table_can_be_mended_from_the_note(caplog):
+    result = saddle(ss.RMSProp("eta"), sweep={"eta": [0.01, 0.02 / 3]})
+    assert result.compare("rmsprop", "rmsprop", where=f"eta == {result.table()['eta'][1]}").empty
+    nearest = caplog.messages[-1].split()[-1]
+    caplog.clear()
+    assert len(result.compare("rmsprop", "rmsprop", where=f"eta == {nearest}")) == 1 and not caplog.messages
 
 
 def test_flags_are_tuned_and_have_no_edge():

@@ -147,3 +147,18 @@ def test_the_octopus_waits_for_ever_in_some_runs_or_in_all():
     changes = {"d": [7], "runs": 256, "max_steps": 5000, "where": "optimizer == 'gradient descent'", "claim": []}
     (hint,) = hints(ss.run("octopus", set=changes).tables)
     assert "some runs sit on a saddle" in hint
+
+
+def test_a_measure_that_the_stop_rule_cuts_short_is_explained():
+    result = saddle(measures="tail_f")
+    (hint,) = hints(result.tables)
+    assert "tail_f is the mean of f over the last tenth" in hint and "Make that rule a milestone" in hint
+    (reason,) = result.compare("rmsprop", "rmsprop", "tail_f - f_star")["reason"]
+    assert reason in hint
+    assert "reason" not in result.compare("rmsprop", "rmsprop")
+
+
+def test_a_measure_is_explained_if_it_applies_to_no_cell():
+    (hint,) = hints(saddle(ss.SGD(0.01), measures="estimation_error").tables)
+    assert "`saddlesim list estimation_error` says what it needs" in hint
+    assert hints(saddle([ss.SGD(0.01), ss.RMSProp(0.003)], measures="estimation_error").tables) == []

@@ -34,7 +34,8 @@ from saddlesim.wording import exact, number, percent, significant, with_interval
         (with_interval, [512, 480, np.inf, 1000], "512 [480, > 1,000]"),
         (with_interval, [np.inf, 480, np.inf, 1000], "> 1,000"),
         (with_interval, [np.inf, 480, np.inf], "> 480"),
-        (with_interval, [512, -np.inf, np.inf], "512"),
+        (with_interval, [512, -np.inf, np.inf], "512 (no interval)"),
+        (with_interval, [512, 512, 512], "512"),
     ],
 )
 def test_numbers_as_text(function, arguments, text):
@@ -96,6 +97,8 @@ def test_a_quantile_need_not_be_a_whole_percentage():
         ({"columns": []}, "must be a list of names"),
         ({"columns": 3}, "must be a list of names"),
         ({"columns": ["eta", "eta"]}, "twice"),
+        ({"y": "f"}, "without over"),
+        ({"where": "optimizer == 'plain' and eta > 1"}, "no cell meets where"),
         ({"digits": 0}, "from 1 to 17"),
         ({"digits": 2.5}, "from 1 to 17"),
     ],
@@ -140,3 +143,96 @@ def test_close_sweep_values_stay_apart_in_tables_and_legends():
     assert result.table()["eta"].tolist() == typed
     ax = result.plot(ax=Figure().subplots(), kind="survival")
     assert [text.get_text().split()[-1] for text in ax.get_legend().get_texts()][:3] == typed
+
+
+def test_a_chosen_step_is_the_one_that_was_taken_unless_both_are_shown(rescaled):
+    steps = rescaled.table(["optimizer", "eta"])["eta"].tolist()
+    assert steps == ["0.02", "0.01", "0.005", "0.01", "0.002", "0.001", "0.0005"]
+    for taken in ("eta taken", "optimizer.eta"):
+        assert rescaled.table(["eta", taken]).iloc[-1].tolist() == ["0.005", "0.0005"]
+
+
+def test_a_parameter_that_only_shares_a_variables_name_does_not_replace_it():
+    result = saddle(stop=ss.SecondOrder("beta"), sweep={"beta": [0.001, 0.002]})
+    assert result.table(["beta"])["beta"].tolist() == ["0.001", "0.002"]
+
+
+@pytest.fixture(scope="module")
+def unstable():
+    """x is multiplied by 1 - eta at each step, so the first cell is slow, the second quick, and the third diverges."""
+    return ss.simulate(
+        ss.Quadratic(curvature=[1.0]),
+        ss.SGD("eta"),
+        start=1,
+        milestone=ss.ValueBelow(0.2, label="low"),
+        sweep={"eta": [1e-6, 0.5, 100]},
+        max_steps=500,
+        runs=8,
+    )
+
+
+def test_a_cell_that_diverged_is_told_from_a_slow_one(unstable):
+    assert unstable.table()["median steps_low"].tolist() == ["> 500", "1", "diverged"]
+    assert (
+        unstable.table(["steps_low_median", "steps_low_median_high", "f_median"]).iloc[2].tolist() == ["diverged"] * 3
+    )
+    assert unstable.table(["median"], over="eta", where="eta > 1")["median"].tolist() == ["diverged"]
+    assert unstable.table(["median"], over="eta", where="eta != 0.5")["median"].tolist() == ["> 500"]
+
+
+def test_only_a_quantile_that_falls_among_diverged_runs_reads_diverged():
+    # Runs that start beyond x1 = 1 run away. The others settle, and never meet the rule.
+    result = ss.simulate(
+        ss.Formula("x1^2 / 2 - x1^3 / 3"),
+        ss.SGD(0.1),
+        start={"std": 2},
+        stop=ss.FirstOrder(1e-300),
+        max_steps=200,
+        runs=64,
+    )
+    assert 0.1 < (result.runs["status"] == "diverged").mean() < 0.5
+    assert result.table(["median", "q95"]).iloc[0].tolist() == ["> 200", "diverged"]
+
+
+def test_without_a_stop_rule_the_milestones_median_is_suggested(unstable):
+    with pytest.raises(ss.InputError, match="did you mean 'steps_low_median'"):
+        unstable.to_latex(["optimizer", "median"])
+
+
+def test_where_keeps_rows_of_the_whole_table(rescaled):
+    names = ["optimizer", "eta", "median", "q90"]
+    whole, part = rescaled.table(names), rescaled.table(names, where="eta == 0.01 and optimizer != 'other'")
+    assert part.to_numpy().tolist() == whole.iloc[[1, 5]].to_numpy().tolist()
+    assert len(rescaled.to_markdown(where="optimizer == 'plain'").splitlines()) == 2 + 3
+
+
+def test_over_gives_each_series_at_its_best(rescaled, unstable):
+    where = "optimizer == 'rmsprop'"
+    medians = rescaled.runs.query(where).groupby("eta")["steps"].median()
+    assert medians.idxmin() == 0.02
+    (row,) = rescaled.table(over="eta", where=where, digits=6).to_dict("records")
+    assert list(row) == ["optimizer", "eta", "eta taken", "median steps"]
+    assert (row["eta"], row["eta taken"]) == ("0.02 (at edge)", "0.002")
+    assert float(row["median steps"].split()[0].replace(",", "")) == medians.min()
+    chosen = rescaled.table(["eta", "q90"], over="eta", where=where).iloc[0].tolist()
+    assert chosen == ["0.002 (at edge)", rescaled.table(["q90"])["q90"][4]]
+    assert "] (eta at edge) \\\\" in rescaled.to_latex(["median"], over="eta", where=where)
+    assert unstable.table(over="eta").iloc[0].tolist() == ["sgd", "0.5", "1"]
+
+
+def test_a_table_at_an_equal_level_has_the_matched_setting(rescaled, caplog):
+    keys = {"over": "eta", "where": "optimizer == 'rmsprop'", "y": "steps / 2", "equal": "steps"}
+    (row,) = rescaled.table(["eta", "median"], at=3000, **keys).itertuples()
+    assert row.median.split()[0] == "1,500"
+    assert float(row.eta) == pytest.approx(rescaled.best(at=3000, **keys)["taken_eta"][0], rel=1e-3)
+    assert rescaled.table(["median"], at=1, **keys)["median"].tolist() == ["unknown"]
+    assert "steps never equals 1" in caplog.text
+    with pytest.raises(ss.InputError, match="between cells"):
+        rescaled.table(["q90"], at=3000, **keys)
+
+
+@pytest.mark.parametrize("name", ["fig.pdf", "paper/fig.PNG"])
+def test_a_files_name_is_refused_as_a_new_folder_for_figures(rescaled, tmp_path, name):
+    with pytest.raises(ss.InputError, match=f"format='{name[-3:].lower()}', name='fig'"):
+        rescaled.save_figures(tmp_path / name)
+    assert not list(tmp_path.iterdir())

@@ -9,6 +9,7 @@ from saddlesim.analysis.naming import taken_heading
 from saddlesim.present.text_tables import key_headings, median_heading
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
+from saddlesim.wording import NO_INTERVAL
 
 _MOST_SERIES = 60
 
@@ -49,7 +50,7 @@ def overview(tables: Tables, summary: pd.DataFrame, shown: pd.DataFrame) -> tupl
             row[f"least {heading}"] = shown[heading].iloc[least]
             if np.isfinite(medians[least]):
                 row |= {f"least at {key}": shown[key].iloc[least] for key in settings}
-            row["greatest"] = shown[heading].iloc[greatest].partition(" [")[0]
+            row["greatest"] = shown[heading].iloc[greatest].partition(" [")[0].removesuffix(f" {NO_INTERVAL}")
         rows.append(row)
     headings = [*keys, "cells", f"least {heading}", *(f"least at {key}" for key in settings), "greatest"]
     return pd.DataFrame(rows, columns=headings).fillna(""), keys
