@@ -18,6 +18,7 @@ from typing import assert_type
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 import saddlesim as ss
 
@@ -73,7 +74,7 @@ ss.explain(ss.Staib(), ss.SGD(), noise=ss.SGD())  # wrong
 result = ss.load("escape")
 result.plot().axhline(1)
 result.plot(panels="optimizer")[0].axhline(1)
-assert_type(result.plot(result.plot(), x="eta"), Axes)
+assert_type(result.plot(Figure().add_subplot(), x="eta"), Axes)
 result.plot(knid="trace")  # wrong
 """
 

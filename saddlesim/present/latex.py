@@ -11,6 +11,7 @@ from itertools import groupby
 
 lazy from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
+from saddlesim.notes import note
 from saddlesim.present.latex_maths import checked_maths
 from saddlesim.present.maths import spans
 
@@ -135,7 +136,10 @@ def _plain_text(text: str) -> str:
 def _as_maths(formula: str) -> str:
     in_commands = "".join(each if each.isascii() else f"{_symbol(each) or each} " for each in formula)
     checked = checked_maths(in_commands)
-    return f"${checked}$" if checked and checked.isprintable() else _plain_text(f"${formula}$")
+    if checked and checked.isprintable():
+        return f"${checked}$"
+    note(f"${formula}$ is written as text in LaTeX, since it might not compile without a package")
+    return _plain_text(f"${formula}$")
 
 
 def label(text: str) -> str:

@@ -21,4 +21,4 @@ def test_censored_runs_count():
 def test_a_run_that_diverged_never_arrives():
     result = with_outcomes([10, 1, 1], ["reached", "diverged", "diverged"])
     assert result.summary().iloc[0][["median", "restricted_mean", "diverged"]].tolist() == [np.inf, 70, 2]
-    assert result.table()["median steps"][0] == "> 100"
+    assert result.table()["median steps"][0] == "diverged"

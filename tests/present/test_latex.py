@@ -96,6 +96,18 @@ def test_a_bold_greek_letter_is_set_in_a_bold_font(tmp_path):
     assert len(fonts) == 2 and all("CMMIB" in font for font in fonts)
 
 
+def test_everyday_formulas_are_set_and_others_are_noted(tmp_path, caplog):
+    everyday = r"""
+        $a\le{b}\ge{c}$ $\frac12+\tfrac{a}{b}$ $\sqrt2$ $\lVert\nabla{f}\rVert^2$ $\lvert{x}\rvert$ $\bm{\eta}$
+        $\textrm{lr}$ $a\implies{b}$ $\|g\|_\infty$ $\eta\le1$
+    """
+    written = [latex.label(formula) for formula in everyday.split()]
+    assert [text for text in written if "textbackslash" in text] == [] and not caplog.messages
+    assert compiled(" ".join(written), tmp_path)
+    latex.label(r"$\mathfrak{b}$")
+    assert "written as text in LaTeX" in caplog.text
+
+
 def test_a_long_table_goes_on_over_pages(tmp_path):
     pages = compiled(table_of([f"row{number}." for number in range(130)]), tmp_path)
     assert len(pages) == 4 and all("optimizer" in page.extract_text() for page in pages)

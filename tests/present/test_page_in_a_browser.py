@@ -5,6 +5,7 @@ import io
 import os
 import re
 import unicodedata
+from itertools import chain
 
 import pypdf
 import pytest
@@ -180,8 +181,9 @@ def test_every_row_is_printed_under_its_headings(opened, result, paper):
     table = result.table()
     headings = "".join(table.columns).replace(" ", "")
     rows = [re.sub(r"\s", "", "".join(row)) for row in table.to_numpy()]
-    with_rows = [sheet for sheet in sheets if any(row in sheet for row in rows)]
-    assert len(with_rows) > 2 and all(headings in sheet for sheet in with_rows)
-    assert [row for row in rows if not any(row in sheet for sheet in sheets)] == []
+    # A row that is too wide for the paper folds, and each entry then follows its own heading.
+    folded = [re.sub(r"\s", "", "".join(chain(*row.items()))) for row in table.to_dict("records")]
+    for row, folded_row in zip(rows, folded, strict=True):
+        assert any(folded_row in sheet or (headings in sheet and row in sheet) for sheet in sheets), row
     claims = "".join(sheets).split("Verdicts:")[1].split("Summary")[0]
     assert claims.count("fails") == 1 + 6 and claims.count("nottested") == 1 + 1
