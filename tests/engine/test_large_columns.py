@@ -14,7 +14,7 @@ from saddlesim.scenario.grid import expand
 
 
 def cells(landscape, optimizer, **keys):
-    return [entry.cell for entry in expand(api._scenario(landscape, optimizer, keys)).entries]
+    return [entry.cell for entry in expand(api._scenario(landscape=landscape, optimizer=optimizer, **keys)).entries]
 
 
 def peak_bytes_of_group(cells):

@@ -10,7 +10,8 @@ from saddlesim.scenario.grid import expand
 
 
 def entries(landscape=None, optimizer=None, **keys):
-    return expand(api._scenario(landscape or ss.Staib(), optimizer or ss.SGD("a"), {"runs": 1, **keys})).entries
+    keys = {"landscape": landscape or ss.Staib(), "optimizer": optimizer or ss.SGD("a"), "runs": 1, **keys}
+    return expand(api._scenario(**keys)).entries
 
 
 def values(count):
