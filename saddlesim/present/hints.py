@@ -7,8 +7,7 @@ import numpy as np
 from saddlesim.analysis.missing_measures import why_missing
 from saddlesim.analysis.naming import name_of, with_taken_values
 from saddlesim.analysis.taken_values import taken_columns
-from saddlesim.limits import MAX_DENSE_D
-from saddlesim.present.waiting import has_no_step, why_runs_wait
+from saddlesim.present.waiting import ended_on_corner, has_no_step, why_runs_wait
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
@@ -65,10 +64,8 @@ def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
     yield all_later, "every run diverged; try a smaller eta"
     yield both_kinds, f"every run diverged. For some, {_NO_VALUE_AT_START}; for the others, try a smaller eta"
 
-    # Above MAX_DENSE_D, no run has a lambda_min.
-    has_hessian = tables.cells[columns.D].to_numpy() <= MAX_DENSE_D
     yield (
-        _cells_with_any(tables, ~diverged & np.isnan(lambda_min)) & has_hessian,
+        _cells_with_any(tables, ended_on_corner(tables)),
         "runs ended on a corner of f, where the Hessian could not be computed. "
         "Their lambda_min is null, and their grad_norm is the slope of the steepest side",
     )

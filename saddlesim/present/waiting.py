@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from saddlesim.analysis.grouping import keys_behind
+from saddlesim.limits import MAX_DENSE_D
 from saddlesim.storage import columns
 from saddlesim.storage.tables import Tables
 
@@ -90,6 +91,19 @@ def _smaller_step_arrives(tables: Tables) -> np.ndarray:
     return soonest_so_far.reindex(found.index).to_numpy() < _of_cells(tables, columns.MAX_STEPS)
 
 
+def ended_on_corner(tables: Tables) -> np.ndarray:
+    """For each row: whether its lambda_min is null, though it was not skipped for a large d or large data."""
+    is_computed = (_of_cells(tables, columns.D) <= MAX_DENSE_D) & np.isnan(_of_cells(tables, _BATCH))
+    is_null = np.isnan(tables.column(columns.LAMBDA_MIN)) & ~tables.has_status(columns.DIVERGED)
+    return is_null & is_computed[tables.positions]
+
+
+def _stalls_on_corner(tables: Tables) -> np.ndarray:
+    """For each cell: whether every run ended on a corner, with no noise to move it."""
+    is_on_corner = _in_every_run(tables, ended_on_corner(tables))
+    return is_on_corner & _is_noiseless(tables) if is_on_corner.any() else is_on_corner
+
+
 def has_no_step(tables: Tables) -> np.ndarray:
     """For each cell: whether its eta is 0, so that not even noise could move it."""
     return _of_cells(tables, _ETA) == 0
@@ -107,6 +121,7 @@ def why_runs_wait(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
         _stalls_at_saddle(tables),
         ", and has all but stopped at a saddle, which it may never leave without noise; add noise or move the start",
     )
+    yield _stalls_on_corner(tables), ", on a corner that it may never leave without noise; add noise or move the start"
     yield (
         _in_every_run(tables, _rests_at_minimum(tables)),
         ", and has come to rest where the stop rule is not met; loosen the rule, add noise or move the start",

@@ -162,3 +162,16 @@ def test_a_measure_is_explained_if_it_applies_to_no_cell():
     (hint,) = hints(saddle(ss.SGD(0.01), measures="estimation_error").tables)
     assert "`saddlesim list estimation_error` says what it needs" in hint
     assert hints(saddle([ss.SGD(0.01), ss.RMSProp(0.003)], measures="estimation_error").tables) == []
+
+
+def test_more_steps_are_not_advised_on_a_corner_without_noise():
+    result = ss.simulate(ss.Formula("x2^2 + abs(x1)"), ss.SGD(0.01), start=0, stop=ss.SecondOrder(1e-3), max_steps=9)
+    said = " ".join(hints(result.tables))
+    assert "on a corner that it may never leave" in said and "max_steps" not in said
+
+
+def test_a_hessian_that_is_skipped_on_large_data_is_no_corner():
+    features = np.random.default_rng(0).normal(size=(300_000, 20))
+    landscape = ss.SoftmaxRegression(data=(features, features[:, 0] > 0), batch=8)
+    result = ss.simulate(landscape, ss.SGD(0.01), runs=2, max_steps=5)
+    assert result.runs["lambda_min"].isna().all() and not hints(result.tables)
