@@ -30,7 +30,7 @@ class Span(NamedTuple):
 def _respelt(formula: str) -> str:
     formula = _COMMAND.sub(lambda command: _SYNONYMS.get(command[0], command[0]), formula)
     formula = re.sub(r"\\frac(\d)(\d)", r"\\frac{\1}{\2}", formula)
-    return re.sub(r"\\sqrt(\d)", r"\\sqrt{\1}", formula)
+    return re.sub(r"(\\sqrt|\\boldsymbol)(\d|\\[a-zA-Z]+)", r"\1{\2}", formula)
 
 
 @cache

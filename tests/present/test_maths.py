@@ -21,6 +21,7 @@ def test_anything_else_stays_text(label):
 
 def test_everyday_tex_is_respelt_for_matplotlib():
     assert spans(r"$\left(a \le \frac12\right)$") == [Span(r"\left(a \leq \frac{1}{2}\right)", True)]
+    assert spans(r"$\bm\eta \sqrt2$") == [Span(r"\boldsymbol{\eta} \sqrt{2}", True)]
 
 
 def test_a_formula_that_cannot_be_set_is_noted_once(notes):
