@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from saddlesim.analysis import bands, comparisons
-from saddlesim.analysis.absent_values import absent_values
+from saddlesim.analysis.absent_values import note_absent_values
 from saddlesim.analysis.censored import survival
 from saddlesim.analysis.claims import claim_table
 from saddlesim.analysis.defaults import default_x, default_y
@@ -19,7 +19,6 @@ from saddlesim.analysis.requests import check_query
 from saddlesim.analysis.samples import Samples
 from saddlesim.analysis.summary import summarise
 from saddlesim.errors import InputError, unknown
-from saddlesim.notes import note
 from saddlesim.present import export
 from saddlesim.present.chosen_columns import Columns, chosen_table
 from saddlesim.scenario.queries import FigureKeys, Query, Statistic
@@ -163,8 +162,7 @@ class Result:
     def _query(self, **keys: object) -> Query:
         query = Query.read(keys)
         check_query(self.tables, query)
-        for sentence in absent_values(self.tables, query.where):
-            note(f"where: {sentence}")
+        note_absent_values(self.tables, query.where)
         return query
 
     @_checks_keywords

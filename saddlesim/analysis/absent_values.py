@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from saddlesim.analysis.samples import select
 from saddlesim.formulas.parsing import parse
+from saddlesim.notes import note
 from saddlesim.storage.tables import Tables
 
 
@@ -28,8 +29,8 @@ def _sought(condition: str) -> Iterator[tuple[str, float]]:
                     yield name, -number
 
 
-def absent_values(tables: Tables, conditions: Iterable[str]) -> Iterator[str]:
-    """A sentence for each such number, with the nearest one that was run, in full."""
+def note_absent_values(tables: Tables, conditions: Iterable[str]) -> None:
+    """Tell the user of each such number, with the nearest one that was run, in full."""
     for condition in conditions:
         for name, number in _sought(condition):
             if name not in tables.cells or tables.cells[name].dtype.kind not in "fi":
@@ -37,4 +38,4 @@ def absent_values(tables: Tables, conditions: Iterable[str]) -> Iterator[str]:
             run = tables.cells[name].dropna().unique()
             if len(run) and len(select(tables, [f"{name} == {number!r}"], undecided=False)) == 0:
                 nearest = run[abs(run - number).argmin()].item()
-                yield f"no cell has {name} = {number!r}; the nearest value is {nearest!r}"
+                note(f"where: no cell has {name} = {number!r}; the nearest value is {nearest!r}")

@@ -7,6 +7,7 @@ the `x_label` of another x: it is dropped.
 from collections.abc import Mapping
 from typing import Any, get_args
 
+from saddlesim.analysis.absent_values import note_absent_values
 from saddlesim.analysis.figure_files import default_request, file_name, look_of, requests_by_file
 from saddlesim.analysis.keys import OF_A_FILE, keys_of
 from saddlesim.analysis.requests import check_query
@@ -93,6 +94,8 @@ def _amended(tables: Tables, request: FigureRequest, keys: Keys) -> FigureReques
     kept = {key: value for key, value in request.model_dump(exclude_defaults=True).items() if key not in dropped}
     amended = FigureRequest.read({key: value for key, value in (kept | keys).items() if value is not None})
     check_query(tables, amended)
+    if "where" in keys:
+        note_absent_values(tables, amended.where)
     return amended
 
 

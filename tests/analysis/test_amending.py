@@ -49,6 +49,11 @@ def test_a_key_with_its_present_value_changes_nothing(tables):
     assert len(parts(tables, name="pair", y=None)) == 2
 
 
+def test_a_value_that_was_not_run_is_noted(tables, notes):
+    parts(tables, where="eta == 0.0031")
+    assert notes() == ["saddlesim: where: no cell has eta = 0.0031; the nearest value is 0.003"]
+
+
 def test_none_restores_a_default(tables):
     assert parts(tables, panels=None) == [{key: value for key, value in FIRST.items() if key != "panels"}]
 
