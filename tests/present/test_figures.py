@@ -144,6 +144,15 @@ def test_a_series_with_nothing_to_draw_says_so_and_an_edge_is_among_the_numbers(
     assert legend(sweep().plot(kind="exponents", x="eta", along="beta"))[0] == "sgd (no exponent)"
 
 
+@pytest.mark.parametrize("keys", [{"kind": "comparison"}, {"x": "runs"}], ids=str)
+def test_a_rival_setting_that_misses_the_level_is_marked(keys):
+    def marks(level):
+        ax = sweep().plot(where=RMSPROP, over=["eta", "beta"], equal="eta / (1 - beta)", at=level, **keys)
+        return legend(ax)
+
+    assert "some settings miss the level" in marks(0.05) and "some settings miss the level" not in marks(5)
+
+
 def test_limits_can_be_set():
     ax = sweep().plot(x="eta", x_limits=[0.001, 0.1], y_limits=[10, 1e6])
     assert (ax.get_xlim(), ax.get_ylim()) == ((0.001, 0.1), (10, 1e6))

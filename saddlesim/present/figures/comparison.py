@@ -1,11 +1,14 @@
 """One row for each series, with its statistic across: which method or setting does best."""
 
+from typing import NamedTuple
+
 import numpy as np
+from matplotlib.typing import ColorType
 
 from saddlesim.analysis.censored import Estimate
 from saddlesim.analysis.curves import Curve
 from saddlesim.present.figures.labels import name_in_words, typeset
-from saddlesim.present.figures.marks import edge_mark, hollow_mark, leap_mark
+from saddlesim.present.figures.marks import UNMATCHED, edge_mark, hollow_mark, leap_mark, unmatched_mark
 from saddlesim.present.figures.palette import Palette
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.scales import scale_for
@@ -17,28 +20,51 @@ from saddlesim.present.text_tables import AT_EDGE, WITH_LEAPS
 _SHARES_OF_LABELS = [(0.5,), (0.38, 0.22)]
 
 
-def _measure(panel: Panel, curve: Curve) -> tuple[Estimate, dict[str, object], bool]:
-    """y, the best setting, and whether that is at the edge of its grid. As in `Result.best`, it is on the grid."""
+class _Row(NamedTuple):
+    """One series. With `over` it is at its best on the grid, as in `Result.best`."""
+
+    label: str
+    y: Estimate
+    colour: ColorType
+    leapt: bool
+    setting: str = ""
+    at_edge: bool = False
+    has_unmatched: bool = False
+
+
+def _row_of(panel: Panel, curve: Curve, palette: Palette) -> _Row:
+    label, colour = panel.label(curve.name, curve.positions), palette.colour_of(curve.positions[0])
+    leapt = bool(curve.leapt.any())
     if not curve.reduces:
-        return Estimate(*(part[0] for part in curve.y)), {}, False
-    optimum = panel.answers.optimum(curve.positions, refine=False)
-    return optimum.y.estimate(), optimum.setting, bool(optimum.edges)
+        return _Row(label, Estimate(*(part[0] for part in curve.y)), colour, leapt)
+    best = panel.answers.optimum(curve.positions, refine=False)
+    setting = name_in_words(panel.tables, best.setting, curve.positions)
+    return _Row(label, best.y.estimate(), colour, leapt, setting, bool(best.edges), bool(best.unmatched))
 
 
-def _draw_row(panel: Panel, row: int, y: Estimate, style: LineOptions) -> None:
+def _draw_row(panel: Panel, place: int, row: _Row) -> None:
     """A value beyond the axis is marked on the edge. An interval with no end runs to the edge."""
-    ax = panel.ax
-    value, low, high = y
+    ax, coloured = panel.ax, LineOptions(color=row.colour)
+    value, low, high = row.y
+    ax.axhline(place, color=GUIDE_COLOUR, alpha=0.2, linewidth=thin_line() / 2, zorder=0)
     if not np.isfinite(value):
-        label = "not reached" if value == np.inf else "no value"
-        mark = hollow_mark(">" if value == np.inf else "X")
-        ax.plot(1, row, transform=ax.get_yaxis_transform(), **mark | LineOptions(color=style["color"]))
+        label, mark = ("not reached", hollow_mark(">")) if value == np.inf else ("no value", hollow_mark("X"))
+        ax.plot(1, place, transform=ax.get_yaxis_transform(), **mark | coloured)
         panel.legend.add_mark(label, **mark)
         return
     if not np.isnan([low, high]).any():
         left, right = ax.get_xlim()
-        ax.hlines(row, np.fmax(low, left), np.fmin(high, right), color=style["color"], linewidth=thin_line())
-    ax.plot(value, row, **style)
+        ax.hlines(place, np.fmax(low, left), np.fmin(high, right), color=row.colour, linewidth=thin_line())
+    dot = LineOptions(linestyle="", marker="o", markersize=marker_size())
+    ax.plot(value, place, **dot | coloured)
+    for applies, label, mark in (
+        (row.leapt, WITH_LEAPS, dot | leap_mark()),
+        (row.at_edge, AT_EDGE, edge_mark()),
+        (row.has_unmatched, UNMATCHED, unmatched_mark()),
+    ):
+        if applies:
+            ax.plot(value, place, **mark | coloured)
+            panel.legend.add_mark(label, **mark)
 
 
 def _set_range(panel: Panel, estimates: list[Estimate]) -> None:
@@ -55,40 +81,25 @@ def draw_comparison(panel: Panel) -> None:
     """Draw y for each series, at its best setting if there is `over`. That setting is named on the right."""
     ax, request, tables = panel.ax, panel.request, panel.tables
     palette = Palette(tables)
-    curves = panel.answers.curves(panel.positions)
-    labels = [panel.label(curve.name, curve.positions) for curve in curves]
-    measured = [_measure(panel, curve) for curve in curves]
-    settings = [
-        name_in_words(tables, setting, curve.positions) for curve, (_, setting, _) in zip(curves, measured, strict=True)
-    ]
-    _set_range(panel, [y for y, _, _ in measured])
-
-    for row, (curve, (y, _, at_edge)) in enumerate(zip(curves, measured, strict=True)):
-        colour = palette.colour_of(curve.positions[0])
-        style = LineOptions(color=colour, linestyle="", marker="o", markersize=marker_size())
-        leapt = bool(curve.leapt.any())
-        ax.axhline(row, color=GUIDE_COLOUR, alpha=0.2, linewidth=thin_line() / 2, zorder=0)
-        _draw_row(panel, row, y, style | leap_mark() if leapt else style)
-        if leapt:
-            panel.legend.add_mark(WITH_LEAPS, **leap_mark() | LineOptions(marker="o"))
-        if at_edge:
-            ax.plot(y.value, row, **edge_mark() | LineOptions(color=colour))
-            panel.legend.add_mark(AT_EDGE, **edge_mark())
+    rows = [_row_of(panel, curve, palette) for curve in panel.answers.curves(panel.positions)]
+    _set_range(panel, [row.y for row in rows])
+    for place, row in enumerate(rows):
+        _draw_row(panel, place, row)
         panel.record(
-            labels[row],
+            row.label,
             np.nan,
-            y,
-            best=settings[row] if request.over else None,
-            at_edge=at_edge if request.over else None,
-            with_leaps=leapt if tables.leapt.any() else None,
+            row.y,
+            best=row.setting if request.over else None,
+            at_edge=row.at_edge if request.over else None,
+            with_leaps=row.leapt if tables.leapt.any() else None,
         )
 
-    ax.set_ylim(len(curves) - 0.4, -0.6)
-    ax.set_yticks(range(len(curves)), [typeset(label) for label in labels])
+    ax.set_ylim(len(rows) - 0.4, -0.6)
+    ax.set_yticks(range(len(rows)), [typeset(row.label) for row in rows])
     ax.tick_params(axis="y", which="both", length=0)
     if request.over and not request.equal:
         right = ax.secondary_yaxis("right")
-        right.set_yticks(range(len(curves)), [typeset(setting) for setting in settings], color=GUIDE_COLOUR)
+        right.set_yticks(range(len(rows)), [typeset(row.setting) for row in rows], color=GUIDE_COLOUR)
         right.tick_params(which="both", length=0)
         right.spines["right"].set_visible(False)
     panel.name_quantities("", panel.answers.y, request.statistic)

@@ -2,6 +2,8 @@
 
 from saddlesim.present.figures.style import GUIDE_COLOUR, LineOptions, marker_size, paper, thin_line
 
+UNMATCHED = "some settings miss the level"
+
 
 def hollow_mark(marker: str) -> LineOptions:
     """For a value that the axes cannot hold."""
@@ -25,6 +27,11 @@ def _around_a_point(marker: str) -> LineOptions:
 def edge_mark() -> LineOptions:
     """A square around a point that rests on a best value at an end of its grid."""
     return _around_a_point("s")
+
+
+def unmatched_mark() -> LineOptions:
+    """A diamond around a tuned point, some of whose rival settings never meet the level of `equal`."""
+    return _around_a_point("D")
 
 
 def unfinished_mark() -> LineOptions:

@@ -4,7 +4,7 @@ import numpy as np
 
 from saddlesim.analysis.curves import Curve
 from saddlesim.analysis.samples import is_per_run
-from saddlesim.present.figures.marks import hollow_mark, unfinished_mark
+from saddlesim.present.figures.marks import UNMATCHED, hollow_mark, unfinished_mark, unmatched_mark
 from saddlesim.present.figures.panel import Panel
 from saddlesim.present.figures.points import (
     add_fit,
@@ -66,6 +66,13 @@ def _mark_partly_finished(panel: Panel, curve: Curve, style: LineOptions) -> Non
         panel.legend.add_mark("some runs unfinished", **unfinished_mark())
 
 
+def _mark_unmatched(panel: Panel, curve: Curve, style: LineOptions) -> None:
+    points = np.array([bool(optimum.unmatched) for optimum in curve.optima])
+    if points.any():
+        panel.ax.plot(curve.x[points], curve.y.value[points], **unmatched_mark() | LineOptions(color=style["color"]))
+        panel.legend.add_mark(UNMATCHED, **unmatched_mark())
+
+
 def _draw_level(panel: Panel, curve: Curve, style: LineOptions) -> None:
     """A series that does not use x is the same at every x."""
     for value, low, high in zip(*curve.y, strict=True):
@@ -94,7 +101,9 @@ def _draw_curve(panel: Panel, label: str, curve: Curve, style: LineOptions) -> N
     mark_leaps(panel, curve.x[curve.leapt], curve.y[0][curve.leapt], style)
     _mark_infinite(panel, curve, style)
     _mark_below_log_axis(panel, curve, style)
-    if not curve.reduces:
+    if curve.reduces:
+        _mark_unmatched(panel, curve, style)
+    else:
         _mark_partly_finished(panel, curve, style)
     draw_prediction(panel, curve, style["color"])
 
