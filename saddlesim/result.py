@@ -24,6 +24,7 @@ from saddlesim.present.chosen_columns import Columns, chosen_table
 from saddlesim.scenario.queries import FigureKeys, Query, Statistic
 from saddlesim.storage import columns
 from saddlesim.storage.claim import claimed
+from saddlesim.storage.folder import FIGURE_FORMATS
 from saddlesim.storage.manifest import Manifest
 from saddlesim.storage.tables import Tables
 lazy from saddlesim.present.figures.plotting import plot
@@ -38,8 +39,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_ROWS_IN_REPR = 60
-_FIGURE_FORMATS = ("png", "pdf", "svg")
-_FIGURE_SUFFIXES = (*_FIGURE_FORMATS, "gif", "eps", "jpg", "jpeg")
+_FIGURE_SUFFIXES = (*FIGURE_FORMATS, "gif", "eps", "jpg", "jpeg")
 
 
 def _shares(quantiles: ArrayLike) -> Sequence[float]:
@@ -391,7 +391,7 @@ class Result:
             The keys of a scenario's `[[figure]]` table, such as `kind`, `x`, `y`, `where`, `panels`, `size`,
             `style` and `legend`. Each changes only that key, and drops what it would make false: a new `x`
             drops `x_label`. None restores a key's default. `name` picks another of the scenario's figures,
-            and `kind` the first of that kind. Keys that the figure cannot take describe a new one.
+            and `kind` the first of that kind. Keys that its kind cannot use make it a scaling figure.
 
         Returns
         -------
@@ -441,7 +441,7 @@ class Result:
         path = Path(folder).expanduser()
         suffix = path.suffix.lower().removeprefix(".")
         if suffix in _FIGURE_SUFFIXES and not path.is_dir():
-            chosen = suffix if suffix in _FIGURE_FORMATS else format
+            chosen = suffix if suffix in FIGURE_FORMATS else format
             call = f"save_figures({str(path.parent)!r}, format={chosen!r}, name={path.stem!r})"
             raise InputError(f"{folder} names a file, but figures are saved into a folder; write {call}")
         return save_figures(self.tables, path, format, figure)

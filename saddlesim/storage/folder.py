@@ -24,6 +24,7 @@ SUMMARY_FILE = "summary.csv"
 REPORT_FILE = "report.html"
 MARKDOWN_FILE = "summary.md"
 LATEX_FILE = "summary.tex"
+FIGURE_FORMATS = ("png", "pdf", "svg")
 SPARE_CELLS_FILE = ".cells-spare.parquet"  # without the cells, no other table could be understood
 LOCK_FILE = ".lock"
 

@@ -13,6 +13,7 @@ from saddlesim.storage.folder import (
     CELLS_FILE,
     DAMAGED_FOLDER,
     EARLIER_FOLDER,
+    FIGURE_FORMATS,
     LATEX_FILE,
     MANIFEST_FILE,
     MARKDOWN_FILE,
@@ -26,8 +27,6 @@ from saddlesim.storage.manifest import read_manifest
 from saddlesim.storage.table_files import Damaged, read_table
 from saddlesim.storage.tables import Tables
 from saddlesim.storage.writer import delete
-
-_FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 
 
 def _next_in(parent: Path) -> Path:
@@ -67,7 +66,7 @@ def outputs_in(folder: Folder, figure_names: Iterable[str]) -> list[Path]:
         if name.endswith(".gif"):
             names.append(name)
         else:
-            names += [*(name + suffix for suffix in _FIGURE_SUFFIXES), numbers_file(folder.path, name).name]
+            names += [*(f"{name}.{suffix}" for suffix in FIGURE_FORMATS), numbers_file(folder.path, name).name]
     return [folder.path / name for name in names if (folder.path / name).is_file()]
 
 

@@ -17,10 +17,11 @@ from saddlesim.present.figures.style import settings_for, styled
 from saddlesim.present.figures.styled_figure import StyledFigure
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage.csv_files import numbers_file, write_csv
+from saddlesim.storage.folder import FIGURE_FORMATS
 from saddlesim.storage.tables import Tables
 
 # By format. With no date in them, the same results give the same files.
-_METADATA: dict[str, dict[str, None]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def _files(tables: Tables, keys: Mapping[str, object]) -> dict[str, list[FigureRequest]]:
@@ -41,7 +42,7 @@ def _save(tables: Tables, requests: list[FigureRequest], path: Path, file_format
         if requests[0].kind == "animation":
             save_gif(figure, panels, draft)
         else:
-            figure.savefig(draft, format=file_format, metadata=_METADATA[file_format])
+            figure.savefig(draft, format=file_format, metadata=_METADATA.get(file_format, {}))
             write_csv(numbers_file(path.parent, path.stem), numbers_of(panels))
 
 
@@ -49,8 +50,8 @@ def save_figures(
     tables: Tables, folder: Path, file_format: str = "png", keys: Mapping[str, object] | None = None
 ) -> list[Path]:
     """Write the scenario's figures into a folder, and return their paths. `Result.save_figures` has the details."""
-    if file_format not in _METADATA:
-        raise unknown("format", file_format, _METADATA)
+    if file_format not in FIGURE_FORMATS:
+        raise unknown("format", file_format, FIGURE_FORMATS)
     if folder.is_file():
         raise InputError(f"{folder} is a file; choose a folder for the figures")
     files = _files(tables, keys or {})
