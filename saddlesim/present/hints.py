@@ -17,18 +17,6 @@ _NO_VALUE_AT_START = (
 )
 
 
-def _count_by_cell(tables: Tables, rows: np.ndarray) -> np.ndarray:
-    return np.bincount(tables.positions[rows], minlength=len(tables.cells))
-
-
-def _cells_with_only(tables: Tables, rows: np.ndarray) -> np.ndarray:
-    return _count_by_cell(tables, rows) == tables.cells[columns.RUNS].to_numpy()
-
-
-def _cells_with_any(tables: Tables, rows: np.ndarray) -> np.ndarray:
-    return _count_by_cell(tables, rows) > 0
-
-
 def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
     """Pairs of a flag for each cell, and a remark on the cells whose flag is set."""
     took_no_step = tables.column(columns.STEPS) == 0
@@ -36,20 +24,20 @@ def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
 
     on_saddle = (tables.column(columns.GRAD_NORM) == 0) & (lambda_min < 0)
     stuck = tables.has_status(columns.CENSORED, columns.COMPLETED) & on_saddle & ~has_no_step(tables)[tables.positions]
-    all_stuck = _cells_with_only(tables, stuck)
+    all_stuck = tables.in_every_run(stuck)
     yield (
         all_stuck,
         "every run sits on a saddle, where the gradient is exactly 0. Nothing can move it; add noise or move the start",
     )
     yield (
-        _cells_with_any(tables, stuck) & ~all_stuck & tables.complete,
+        tables.in_some_run(stuck) & ~all_stuck & tables.complete,
         "some runs sit on a saddle, where the gradient is exactly 0. Nothing can move them; add noise",
     )
     yield (
-        _cells_with_only(tables, tables.has_status(columns.REACHED) & took_no_step),
+        tables.in_every_run(tables.has_status(columns.REACHED) & took_no_step),
         "every run takes 0 steps, because the start already meets the stop rule",
     )
-    unexplained = _cells_with_only(tables, tables.has_status(columns.CENSORED)) & ~all_stuck
+    unexplained = tables.in_every_run(tables.has_status(columns.CENSORED)) & ~all_stuck
     if unexplained.any():
         for applies, cause in why_runs_wait(tables):
             yield unexplained & applies, f"every run is censored{cause}"
@@ -57,15 +45,15 @@ def _remarks(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
 
     # The step size cannot be to blame before a step is taken. With random starts, a cell can have both kinds.
     diverged = tables.has_status(columns.DIVERGED)
-    all_at_start = _cells_with_only(tables, diverged & took_no_step)
-    all_later = _cells_with_only(tables, diverged & ~took_no_step)
-    both_kinds = _cells_with_only(tables, diverged) & ~all_at_start & ~all_later
+    all_at_start = tables.in_every_run(diverged & took_no_step)
+    all_later = tables.in_every_run(diverged & ~took_no_step)
+    both_kinds = tables.in_every_run(diverged) & ~all_at_start & ~all_later
     yield all_at_start, f"every run diverged at once: {_NO_VALUE_AT_START}; move the start"
     yield all_later, "every run diverged; try a smaller eta"
     yield both_kinds, f"every run diverged. For some, {_NO_VALUE_AT_START}; for the others, try a smaller eta"
 
     yield (
-        _cells_with_any(tables, ended_on_corner(tables)),
+        tables.in_some_run(ended_on_corner(tables)),
         "runs ended on a corner of f, where the Hessian could not be computed. "
         "Their lambda_min is null, and their grad_norm is the slope of the steepest side",
     )

@@ -32,10 +32,6 @@ def _of_cells(tables: Tables, name: str) -> np.ndarray:
     return pd.to_numeric(tables.cells[name], errors="coerce").to_numpy(float, na_value=np.nan)
 
 
-def _in_every_run(tables: Tables, rows: np.ndarray) -> np.ndarray:
-    return np.bincount(tables.positions[rows], minlength=len(tables.cells)) == tables.counts
-
-
 def _rests_at_minimum(tables: Tables) -> np.ndarray:
     """For each row: whether all that is left of its way down is negligible beside what the rule asks."""
     f, slope, curvature = (tables.column(name) for name in (columns.F, columns.GRAD_NORM, columns.LAMBDA_MIN))
@@ -63,7 +59,7 @@ def _stalls_at_saddle(tables: Tables) -> np.ndarray:
     """For each cell: whether every run ended where f curves down and is all but flat, with no noise to move it."""
     curves_down = tables.column(columns.LAMBDA_MIN) < 0
     is_flat = tables.column(columns.GRAD_NORM) < _VANISHING_GRADIENT
-    is_at_saddle = _in_every_run(tables, curves_down & is_flat)
+    is_at_saddle = tables.in_every_run(curves_down & is_flat)
     return is_at_saddle & _is_noiseless(tables) if is_at_saddle.any() else is_at_saddle
 
 
@@ -100,7 +96,7 @@ def ended_on_corner(tables: Tables) -> np.ndarray:
 
 def _stalls_on_corner(tables: Tables) -> np.ndarray:
     """For each cell: whether every run ended on a corner, with no noise to move it."""
-    is_on_corner = _in_every_run(tables, ended_on_corner(tables))
+    is_on_corner = tables.in_every_run(ended_on_corner(tables))
     return is_on_corner & _is_noiseless(tables) if is_on_corner.any() else is_on_corner
 
 
@@ -123,12 +119,12 @@ def why_runs_wait(tables: Tables) -> Iterator[tuple[np.ndarray, str]]:
     )
     yield _stalls_on_corner(tables), ", on a corner that it may never leave without noise; add noise or move the start"
     yield (
-        _in_every_run(tables, _rests_at_minimum(tables)),
+        tables.in_every_run(_rests_at_minimum(tables)),
         ", and has come to rest where the stop rule is not met; loosen the rule, add noise or move the start",
     )
     yield _smaller_step_arrives(tables), ", though a smaller eta arrives in time; this step is probably too large"
     yield (
-        _in_every_run(tables, curves_down & _has_zero_coordinate(tables)),
+        tables.in_every_run(curves_down & _has_zero_coordinate(tables)),
         ", where f curves down and a coordinate is still exactly 0. If the way out lies along that one, "
         "add noise to it or move the start; otherwise raise max_steps",
     )

@@ -133,6 +133,14 @@ class Tables:
             self._arrays[name] = self.rows[name].to_numpy()
         return self._arrays[name]
 
+    def in_every_run(self, rows: np.ndarray) -> np.ndarray:
+        """For each cell: whether it has all its runs, and a flag for each row is set in every one."""
+        return np.bincount(self.positions[rows], minlength=len(self.cells)) == self.cells[columns.RUNS].to_numpy()
+
+    def in_some_run(self, rows: np.ndarray) -> np.ndarray:
+        """For each cell: whether a flag for each row is set in any of its runs."""
+        return np.bincount(self.positions[rows], minlength=len(self.cells)) > 0
+
     def has_status(self, *statuses: str) -> np.ndarray:
         """For each row, whether its status is one of these."""
         if self.rows is None:
