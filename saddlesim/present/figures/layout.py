@@ -74,13 +74,11 @@ def _add_shared_legend(figure: Figure, panels: list[Panel], look: FigureRequest)
     """Add the legend, and say where. By default that is right of a lone panel if there is room, and else below."""
     if isinstance(look.legend, str):
         return look.legend, add_figure_legend(figure, panels, look.legend)
-    if len(panels) == 1:
+    width, _ = sizes.fixed_size(look)
+    is_narrow = width is not None and width <= sizes.WIDTHS["column"] * 1.5
+    if len(panels) == 1 and not is_narrow:
         legend = add_figure_legend(figure, panels, "right")
-        width, _ = sizes.fixed_size(look)
-        is_narrow = width is not None and width <= sizes.WIDTHS["column"] * 1.5
-        if legend is None or width is None:
-            return "right", legend
-        if not is_narrow and legend.get_window_extent().width <= _WIDEST_BESIDE * figure.bbox.width:
+        if legend is None or width is None or legend.get_window_extent().width <= _WIDEST_BESIDE * figure.bbox.width:
             return "right", legend
         legend.remove()
     return "below", add_figure_legend(figure, panels, "below")
