@@ -16,7 +16,7 @@ from saddlesim.present.slope_words import slope_in_words
 from saddlesim.present.text_tables import AT_EDGE, REMARK, WITH_LEAPS, key_headings
 from saddlesim.scenario.queries import FigureRequest
 from saddlesim.storage.tables import Tables
-from saddlesim.wording import counted, exact
+from saddlesim.wording import counted, exact, span
 
 SLOPE = "slope"
 # An interval takes a thousand resamples of every run, which is about a second for this many.
@@ -43,10 +43,6 @@ def _title(answers: Answers, request: FigureRequest) -> str:
     return f"Slope of {quantity} against {request.x}, on log axes"
 
 
-def _range(x: np.ndarray) -> str:
-    return f"{exact(x.min())} to {exact(x.max())}"
-
-
 def _remarks(fit: Fit, request: FigureRequest, taken: dict[str, str]) -> Iterator[str]:
     curve = fit.curve
     if np.isinf(fit.slope.low) and np.isinf(fit.slope.high):
@@ -54,7 +50,7 @@ def _remarks(fit: Fit, request: FigureRequest, taken: dict[str, str]) -> Iterato
     if request.x in taken:
         x_taken = curve.answers.numbers(taken[request.x], curve.first_cells)[fit.used]
         if (x_taken != curve.x[fit.used]).all() and not np.isnan(x_taken).any():
-            yield f"{taken_heading(request.x)}: {_range(x_taken)}"
+            yield f"{taken_heading(request.x)}: {span(x_taken, exact)}"
     if curve.at_edge[fit.used].any():
         yield AT_EDGE
     if curve.leapt[fit.used].any():
@@ -71,7 +67,7 @@ def _row(curve: Curve, request: FigureRequest, taken: dict[str, str]) -> dict[st
     if fit is None:
         return None
     row[SLOPE] = slope_in_words(fit)
-    row["range of x"] = _range(np.array(fit.x_range))
+    row["range of x"] = span(fit.x_range, exact)
     row["points"] = str(fit.used.sum()) if fit.used.all() else f"{fit.used.sum()} of {len(fit.used)}"
     return row | {REMARK: "; ".join(_remarks(fit, request, taken))}
 
