@@ -29,9 +29,10 @@ def check_requests(scenario: Scenario, tables: Tables) -> None:
     for number, figure in enumerate(scenario.figure, 1):
         with located(f"figure {number}"):
             check_query(tables, figure)
-    for name, requests in requests_by_file(tables).items() if scenario.figure else ():
-        with located(f"figure {name}"):
-            look_of(requests)
+    if scenario.figure:
+        for name, requests in requests_by_file(tables).items():
+            with located(f"figure {name}"):
+                look_of(requests)  # refuses parts that disagree
     for number, claim in enumerate(scenario.claim, 1):
         with located(f"claim {number}"):
             check_query(tables, claim)
